@@ -1,0 +1,39 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json" with { type: "json" };
+import { SpanletError } from "../../shared/errors.ts";
+
+interface Subcommand {
+  readonly summary: string;
+  /** Only the command that runs is loaded, so that `predict` does not wait for TensorFlow.js. */
+  load(): Promise<{ define(command: Command): void }>;
+}
+
+const SUBCOMMANDS: Record<string, Subcommand> = {};
+
+const USER_MISTAKE = 2;
+
+async function main(): Promise<void> {
+  const program = new Command("spanlet")
+    .description("Train small recurrent text models, and run them anywhere.")
+    .version(version)
+    .exitOverride();
+  const [first, second] = process.argv.slice(2);
+  for (const [name, { summary, load }] of Object.entries(SUBCOMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name === (first === "help" ? second : first)) (await load()).define(command);
+  }
+  await program.parseAsync();
+}
+
+// `spanlet predict ... | head` closes the pipe early, which is no error.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+  process.exit(0);
+});
+
+main().catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : USER_MISTAKE);
+  const mistake = error instanceof SpanletError;
+  console.error(mistake ? `error: ${error.message}` : error);
+  process.exit(mistake ? USER_MISTAKE : 1);
+});
