@@ -6,6 +6,14 @@ export interface Origin {
   readonly line: number;
 }
 
+/** A line of a BSNLP key: one form of a name, with no offsets. */
+export interface Mention {
+  readonly text: string;
+  readonly label: string;
+  /** What the forms of one entity share. */
+  readonly entity: string;
+}
+
 /** What every reader yields. */
 export interface Example {
   readonly text: string;
@@ -15,5 +23,11 @@ export interface Example {
   readonly spans?: readonly Span[];
   /** Classes of the whole text. Absent if the source has no such labels. */
   readonly labels?: readonly string[];
+  /** What the examples cut from one document share. No other document has the same value. */
+  readonly document?: string;
+  /** The value of the `--group` column. */
+  readonly group?: string;
+  /** The key that BSNLP's metrics score against, of which `spans` is a projection. */
+  readonly mentions?: readonly Mention[];
   readonly origin: Origin;
 }

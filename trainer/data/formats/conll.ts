@@ -1,0 +1,124 @@
+import { SpanletError } from "../../../shared/errors.ts";
+import type { Example } from "../example.ts";
+import { firstLines, linesOf, wordsOf } from "../lines.ts";
+import type { DataOptions } from "../options.ts";
+import { quote } from "../problems.ts";
+import { commonest, shareOf } from "../tally.ts";
+import type { TextFile } from "../text.ts";
+import { columnIndex } from "./column-names.ts";
+import type { Reading } from "./reader.ts";
+import { areTags, type Sentence, taggedExamples } from "./tags.ts";
+
+interface Layout {
+  readonly tabs: boolean;
+  readonly width: number;
+  /** Whether the first column numbers the tokens. */
+  readonly numbered: boolean;
+  /** Ten columns, with the tag as `NE=` in the last. */
+  readonly conllu: boolean;
+  readonly header?: readonly string[];
+  readonly rows: readonly string[][];
+}
+
+const SAMPLE_LINES = 2000;
+const DOCUMENT_START = /^(-DOCSTART|#\s*newdoc\b)/;
+const HEADER = /^(words?|tokens?|form|text)$/i;
+const CHUNK = /^[BI]-(NP|VP|PP)$/;
+const MISC_TAG = /(?:^|\|)(?:NE|NER|name)=([^|]+)/i;
+
+const cellsOf = (line: string, tabs: boolean): string[] =>
+  tabs && line.includes("\t") ? line.split("\t").map((cell) => cell.trim()) : wordsOf(line);
+
+function layoutOf(file: TextFile, options: DataOptions): Layout {
+  const lines = firstLines(file, SAMPLE_LINES).filter((line) => !/^(-DOCSTART|# )/.test(line));
+  const tabs = shareOf(lines, (line) => line.trim().includes("\t")) > 0.5;
+  const rows = lines.map((line) => cellsOf(line.trimEnd(), tabs));
+  const named = rows[0]?.some((cell) => HEADER.test(cell)) && !rows[0].some((cell) => areTags([cell]));
+  const header = (options.header ? options.header === "yes" : named) ? rows.shift() : undefined;
+  const width = commonest(rows.map((row) => row.length)) ?? 0;
+  const counts = ([id]: string[], i: number): boolean => /^[01]$/.test(id) || +id === +rows[i - 1]?.[0] + 1;
+  const numbered = width > 2 && shareOf(rows, counts) > 0.7;
+  return { tabs, width, numbered, conllu: numbered && width === 10, header, rows };
+}
+
+/** The columns that hold entity tags. A column of phrase chunks does not, nor one of only `O` beside a better one. */
+function tagColumns({ rows, width }: Layout): number[] {
+  const valuesOf = (column: number): string[] => rows.map((row) => row[column] ?? "");
+  const tagged = Array.from({ length: width }, (_, i) => i).filter((column) => areTags(valuesOf(column)));
+  const entities = tagged.filter((column) => !valuesOf(column).some((value) => CHUNK.test(value)));
+  const used = entities.filter((column) => valuesOf(column).some((value) => value !== "O"));
+  return [used, entities.slice(-1), tagged].find((columns) => columns.length > 0) ?? [];
+}
+
+export function isConll(file: TextFile, options: DataOptions): boolean {
+  const layout = layoutOf(file, options);
+  const single = shareOf(layout.rows, (row) => !row.some((cell) => cell.includes(" "))) > 0.7;
+  const even = layout.numbered || shareOf(layout.rows, (row) => row.length === layout.width) > 0.6;
+  return layout.conllu || (layout.width > 1 && single && even && tagColumns(layout).length > 0);
+}
+
+function chooseColumns(file: TextFile, layout: Layout, { options, explain }: Reading): { token: number; tag: number } {
+  const { header, width, numbered, conllu } = layout;
+  const named = (key: "textColumn" | "labelColumn"): number | undefined =>
+    columnIndex(key, options, { path: file.path, header, width });
+  const found = conllu ? [] : tagColumns(layout);
+  const tag = named("labelColumn") ?? found[0] ?? width - 1;
+  if (found.length > 1 && options.labelColumn === undefined) {
+    const columns = found.map((column) => column + 1).join(" and ");
+    throw new SpanletError(
+      `${file.path}:1: columns ${columns} hold tags. Choose one, as in --label-column ${tag + 1}.`,
+    );
+  }
+  const token = named("textColumn") ?? (numbered || tag === 0 ? 1 : 0);
+  explain(`tokens in column ${token + 1}, tags in column ${tag + 1}`);
+  return { token, tag };
+}
+
+/** A token a line and a blank line after each sentence: CoNLL-2002 and 2003, WNUT, `.iob2` and CoNLL-U. */
+export function readConll(file: TextFile, reading: Reading): Iterable<Example> {
+  const layout = layoutOf(file, reading.options);
+  const { tabs, width, numbered } = layout;
+  const { token, tag } = chooseColumns(file, layout, reading);
+  const inMisc = layout.conllu && tag === width - 1;
+  const sentences: Sentence[] = [];
+  let open: { tokens: string[]; tags: string[]; lines: number[] } | undefined;
+  let document: string | undefined;
+  let headerDue = layout.header !== undefined;
+  for (const [text, line] of linesOf(file)) {
+    const startsDocument = DOCUMENT_START.test(text);
+    if (startsDocument) document = `${file.path}:${line}`;
+    if (startsDocument || text.trim() === "") {
+      open = undefined;
+      continue;
+    }
+    const cells = cellsOf(text, tabs);
+    // A hashtag is a token, so `#` opens a comment only on a line that is no row.
+    if (text[0] === "#" && (numbered || (tabs ? !text.includes("\t") : cells.length !== width))) continue;
+    // CoNLL-U's `3-4` spans the words that follow it, and `3.1` is a word that was never written.
+    if (numbered && /^\d+[-.]\d+$/.test(cells[0])) continue;
+    if (headerDue) {
+      headerDue = false;
+      continue;
+    }
+    // A token that is a space leaves no cell where spaces part the columns.
+    if (!tabs && cells.length === width - 1 && /^[ \t]/.test(text)) cells.unshift("");
+    if (!cells[tag] || (!tabs && !numbered && cells.length !== width)) {
+      const cause = `${quote(text)} has ${cells.filter(Boolean).length} columns, and other lines have ${width}.`;
+      const fix = "Give it a token and a tag, parted by a tab if the token holds a space.";
+      reading.problems.add("bad-row", { file: file.path, line }, `${cause} ${fix}`);
+      continue;
+    }
+    if (!open) {
+      open = { tokens: [], tags: [], lines: [] };
+      sentences.push({ ...open, document, origin: { file: file.path, line } });
+    }
+    open.tokens.push(cells[token] ?? "");
+    open.tags.push(inMisc ? (MISC_TAG.exec(cells[tag])?.[1] ?? "O") : cells[tag]);
+    open.lines.push(line);
+  }
+  if (!inMisc || sentences.some(({ tags }) => tags.some((value) => value !== "O"))) {
+    return taggedExamples(sentences, reading);
+  }
+  reading.explain("no NE= tags, so read as text");
+  return sentences.map(({ tokens, document, origin }) => ({ text: tokens.join(" "), tokens, document, origin }));
+}

@@ -1,0 +1,124 @@
+import { SpanletError } from "../../../shared/errors.ts";
+import { parseTag } from "../../../shared/tagging/schemes.ts";
+import type { Example, Origin } from "../example.ts";
+import { listed } from "../options.ts";
+import { place, quote } from "../problems.ts";
+import { shareOf } from "../tally.ts";
+import { taggedSpans } from "../tokens.ts";
+import type { Reading } from "./reader.ts";
+
+/** Tokens and their tags, as a file wrote them. */
+export interface Sentence extends Pick<Example, "origin" | "document" | "group" | "labels"> {
+  readonly tokens: readonly string[];
+  readonly tags: readonly string[];
+  /** The line of each token, if they are not all on the line of `origin`. */
+  readonly lines?: readonly number[];
+}
+
+const PREFIXED = /^[BIELSUM][-_]./;
+
+/** Whether the values of a column are entity tags: nearly all with a prefix or `O`, or bare with a good many `O`. */
+export function areTags(values: readonly string[]): boolean {
+  const outside = shareOf(values, (value) => value === "O");
+  return outside >= 0.25 || outside + shareOf(values, (value) => PREFIXED.test(value)) >= 0.6;
+}
+
+/** A tag in the spelling that `parseTag` reads, or null if it could mean several things. */
+function respell(tag: string, prefixed: boolean): string | null {
+  if (/^([BIELSU]-)?$/.test(tag) || (prefixed && /^[0o_-]$/.test(tag)) || /^[BI]-[BI]-/.test(tag)) return null;
+  if (/^[BIES]$/.test(tag)) return `${tag}-ENTITY`;
+  if (PREFIXED.test(tag) || /^[bi]-./.test(tag)) return `${tag[0].toUpperCase()}-${tag.slice(2)}`;
+  return tag.replace(/^(.+)-([BI])$/, "$2-$1");
+}
+
+/** What each tag of a file means. */
+function tagMeanings(sentences: readonly Sentence[], { options }: Reading): Map<string, string | null> {
+  const written = new Set<string>();
+  for (const { tags } of sentences) for (const tag of tags) written.add(tag);
+  const names = listed(options.labelNames);
+  const numbered = written.size > 0 && [...written].every((tag) => /^\d+$/.test(tag));
+  if (numbered && names.length === 0) {
+    throw new SpanletError(
+      `${place(sentences[0].origin)}: the tags are numbers. Name them in order from 0, as in --label-names O,B-PER,I-PER.`,
+    );
+  }
+  const prefixed = [...written].some((tag) => PREFIXED.test(tag));
+  return new Map([...written].map((tag) => [tag, respell(numbered ? (names[Number(tag)] ?? "") : tag, prefixed)]));
+}
+
+/** The indexes of the tags that open an entity with `I-` or `E-`, and how many open one as IOB2 would. */
+function openings(tags: readonly string[]): { stray: number[]; proper: number } {
+  const stray: number[] = [];
+  let proper = 0;
+  let open = "";
+  tags.forEach((tag, i) => {
+    const { position, label } = parseTag(tag);
+    if (position !== "O" && label !== open) {
+      if (position === "I" || position === "E") stray.push(i);
+      else proper++;
+    }
+    open = position === "B" || position === "I" ? label : "";
+  });
+  return { stray, proper };
+}
+
+const originOf = ({ origin, lines }: Sentence, token: number): Origin =>
+  lines ? { file: origin.file, line: lines[token] } : origin;
+
+/** Turns the sentences of one file into examples. It takes them all, since only the whole file shows its scheme. */
+export function* taggedExamples(sentences: readonly Sentence[], reading: Reading): Generator<Example> {
+  const { problems } = reading;
+  const meanings = tagMeanings(sentences, reading);
+  const strays: [Sentence, number][] = [];
+  let proper = 0;
+  for (const sentence of sentences) {
+    const { origin, document, group, labels } = sentence;
+    let { tokens } = sentence;
+    if (tokens.length !== sentence.tags.length) {
+      const counts = `${tokens.length} tokens and ${sentence.tags.length} tags`;
+      problems.add("bad-row", origin, `there are ${counts}. Give each token one tag.`);
+      continue;
+    }
+    const illegal = sentence.tags.findIndex((tag) => meanings.get(tag) === null);
+    if (illegal >= 0) {
+      const fix = "Write the letter O outside an entity, and B-LABEL or I-LABEL inside; --label-names names numbers.";
+      problems.add("bad-tag", originOf(sentence, illegal), `${quote(sentence.tags[illegal])} is not a tag. ${fix}`);
+      continue;
+    }
+    let tags = sentence.tags.map((tag) => meanings.get(tag) as string);
+    const opened = openings(tags);
+    proper += opened.proper;
+    for (const i of opened.stray) strays.push([sentence, i]);
+    tags.forEach((tag, i) => {
+      if (tag.length !== 3 || !tag.endsWith("-O")) return;
+      problems.add("stray-tag", originOf(sentence, i), `the tag ${quote(tag)} is read as "O". Change it to that.`);
+    });
+    if (tokens.some(isBlank)) ({ tokens, tags } = withoutBlanks(sentence, tags, reading));
+    yield { text: tokens.join(" "), tokens, spans: taggedSpans(tokens, tags), labels, document, group, origin };
+  }
+  // In IO and IOB1, opening with `I-` is the rule.
+  if (strays.length > proper) return;
+  for (const [sentence, i] of strays) {
+    const { label } = parseTag(meanings.get(sentence.tags[i]) as string);
+    const message = `the tag ${quote(sentence.tags[i])} continues no entity, so it starts one.`;
+    problems.add(
+      "stray-tag",
+      originOf(sentence, i),
+      `${message} Change it to ${quote(`B-${label}`)} if that is meant.`,
+    );
+  }
+}
+
+const isBlank = (token: string): boolean => token.trim() === "";
+
+/** Leaves out blank tokens. An entity that began on one begins on its next token. */
+function withoutBlanks(sentence: Sentence, tags: string[], reading: Reading): { tokens: string[]; tags: string[] } {
+  const { tokens } = sentence;
+  tokens.forEach((token, i) => {
+    if (!isBlank(token)) return;
+    reading.problems.add("blank-token", originOf(sentence, i), `the token tagged ${quote(tags[i])} is blank.`);
+    const continued = tags[i].startsWith("I-") || !tags[i + 1]?.startsWith("I-");
+    if (!continued) tags[i + 1] = `B${tags[i + 1].slice(1)}`;
+  });
+  return { tokens: tokens.filter((token) => !isBlank(token)), tags: tags.filter((_, i) => !isBlank(tokens[i])) };
+}

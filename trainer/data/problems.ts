@@ -1,0 +1,116 @@
+import { SpanletError } from "../../shared/errors.ts";
+import type { Origin } from "./example.ts";
+
+/** An error stops every command. A warning deserves a look. A note accounts for what was changed or left out. */
+export const SEVERITIES = ["error", "warning", "note"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+const KINDS = {
+  "bad-row": ["error", "rows that cannot be read"],
+  "bad-span": ["error", "spans that do not fit their text"],
+  "bad-tag": ["error", "sentences with an illegal tag"],
+  "shifted-offsets": ["error", "files whose offsets look shifted"],
+  leak: ["warning", "texts that are also in another split"],
+  "near-leak": ["warning", "texts with a near-duplicate in another split"],
+  "group-leak": ["warning", "texts whose group is also in another split"],
+  conflict: ["warning", "texts that occur again with other labels"],
+  "unseen-label": ["warning", "labels that training never sees"],
+  "rare-label": ["warning", "rare labels"],
+  "similar-labels": ["warning", "labels that differ only in case"],
+  "unused-mapping": ["warning", "label mappings that match nothing"],
+  "low-coverage": ["warning", "splits that the vectors cover poorly"],
+  "off-boundary": ["warning", "spans that cut a token"],
+  overlap: ["warning", "spans left out because they overlap a longer one"],
+  discontinuous: ["warning", "spans left out because they are in several pieces"],
+  "stray-tag": ["warning", "tags that break their scheme"],
+  "missing-mention": ["warning", "mentions left out because their text does not hold them"],
+  "no-label": ["warning", "texts left out because they have no label"],
+  "no-text": ["note", "rows left out because they have no text"],
+  rejected: ["note", "rows left out because they were rejected, skipped or cancelled"],
+  "other-annotation": ["note", "annotations left out because they are earlier ones or of another kind"],
+  "dropped-row": ["note", "rows left out by --map-label"],
+  "dropped-label": ["note", "labels left out by --map-label"],
+  trimmed: ["note", "spans trimmed of white space"],
+  "blank-token": ["note", "blank tokens left out"],
+  "skipped-line": ["note", "lines left out because they are not data"],
+  "skipped-file": ["note", "files left out"],
+} as const satisfies Record<string, readonly [Severity, string]>;
+
+export type ProblemKind = keyof typeof KINDS;
+
+export interface Problem extends Origin {
+  /** The cause and the fix. */
+  readonly message: string;
+}
+
+/** All the problems of one kind. `count` is exact, and `cases` holds the first of them. */
+export interface Finding {
+  readonly kind: ProblemKind;
+  readonly severity: Severity;
+  readonly title: string;
+  count: number;
+  readonly cases: Problem[];
+}
+
+const KEPT_CASES = 10_000;
+const SHOWN_ERRORS = 5;
+const LONGEST_QUOTE = 60;
+
+export const place = ({ file, line }: Origin): string => `${file}:${line}`;
+export const located = (problem: Problem): string => `${place(problem)}: ${problem.message}`;
+
+/** Users' text as it is safe to print: on one line, with no control character for a terminal to obey. */
+export const printable = (text: string): string =>
+  text.replace(/\p{Cc}/gu, (char) =>
+    char === "\n" ? "\\n" : `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`,
+  );
+
+export const quote = (text: string): string =>
+  `"${printable(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text)}"`;
+
+/** The account of everything in the data that was wrong, changed or left out. */
+export class Problems {
+  readonly #findings = new Map<ProblemKind, Finding>();
+  readonly #skipInvalid: boolean;
+
+  constructor(skipInvalid = false) {
+    this.#skipInvalid = skipInvalid;
+  }
+
+  add(kind: ProblemKind, origin: Origin, message: string): void {
+    let finding = this.#findings.get(kind);
+    if (!finding) {
+      const [severity, title] = KINDS[kind];
+      const skipped = severity === "error" && this.#skipInvalid;
+      finding = { kind, severity: skipped ? "warning" : severity, title, count: 0, cases: [] };
+      this.#findings.set(kind, finding);
+    }
+    if (finding.count++ < KEPT_CASES) finding.cases.push({ ...origin, message });
+  }
+
+  count(kind: ProblemKind): number {
+    return this.#findings.get(kind)?.count ?? 0;
+  }
+
+  /** The gravest first. */
+  get findings(): Finding[] {
+    return (Object.keys(KINDS) as ProblemKind[]).flatMap((kind) => this.#findings.get(kind) ?? []);
+  }
+
+  /** One line for each kind. A warning shows its first case. */
+  summary(): string[] {
+    return this.findings.map(({ severity, title, count, cases }) => {
+      const first = severity === "note" ? "" : `. The first: ${located(cases[0])}`;
+      return `${severity}: ${title}: ${count.toLocaleString("en")}${first}`;
+    });
+  }
+
+  throwErrors(): void {
+    const errors = this.findings.filter(({ severity }) => severity === "error");
+    if (errors.length === 0) return;
+    const lines = errors.flatMap(({ cases }) => cases.slice(0, SHOWN_ERRORS).map(located));
+    const more = errors.reduce((sum, { count }) => sum + count, 0) - lines.length;
+    if (more > 0) lines.push(`There are ${more} more. "spanlet check --all" lists them.`);
+    throw new SpanletError([...lines, "To go on without what cannot be read, pass --skip-invalid."].join("\n"));
+  }
+}

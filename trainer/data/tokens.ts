@@ -1,0 +1,50 @@
+import { type Span, tagsToSpans } from "../../shared/tagging/schemes.ts";
+import { type Tokens, tokenize } from "../../shared/text/tokenizer.ts";
+import type { Example } from "./example.ts";
+
+/** Where each token lies in `tokens.join(" ")`. */
+export function joinedOffsets(tokens: readonly string[]): Tokens {
+  const starts: number[] = [];
+  const ends: number[] = [];
+  let at = 0;
+  for (const token of tokens) {
+    starts.push(at);
+    ends.push(at + token.length);
+    at += token.length + 1;
+  }
+  return { starts, ends };
+}
+
+/** An example's own tokens if it came with any, or else the tokenizer's. */
+export const tokensOf = ({ text, tokens }: Pick<Example, "text" | "tokens">): Tokens =>
+  tokens ? joinedOffsets(tokens) : tokenize(text);
+
+/** The spans that tags mark, as offsets into `tokens.join(" ")`. */
+export function taggedSpans(tokens: readonly string[], tags: readonly string[]): Span[] {
+  const spans = tagsToSpans(tags);
+  return spans.length === 0 ? spans : toCharacterSpans(spans, joinedOffsets(tokens));
+}
+
+export const toCharacterSpans = (spans: readonly Span[], { starts, ends }: Tokens): Span[] =>
+  spans.map(({ start, end, label }) => ({ start: starts[start], end: ends[end - 1], label }));
+
+/** The tokens that each span touches, for spans in order. Two spans may touch one token, and a span none. */
+export function touchedTokens(spans: readonly Span[], { starts, ends }: Tokens): Span[] {
+  let first = 0;
+  return spans.map(({ start, end, label }) => {
+    while (first < ends.length && ends[first] <= start) first++;
+    let last = first;
+    while (last < starts.length && starts[last] < end) last++;
+    return { start: first, end: last, label };
+  });
+}
+
+/** Character spans as token spans that do not overlap. A token that two spans share goes to the first. */
+export function toTokenSpans(spans: readonly Span[], tokens: Tokens): Span[] {
+  const kept: Span[] = [];
+  for (const span of touchedTokens(spans, tokens)) {
+    const start = Math.max(span.start, kept.at(-1)?.end ?? 0);
+    if (start < span.end) kept.push({ ...span, start });
+  }
+  return kept;
+}
