@@ -4,6 +4,8 @@ import type { Span } from "../../shared/tagging/schemes.ts";
 export interface Origin {
   readonly file: string;
   readonly line: number;
+  /** The place in a JSON array, from 1, since a whole export is often on one line. */
+  readonly item?: number;
 }
 
 /** A line of a BSNLP key: one form of a name, with no offsets. */

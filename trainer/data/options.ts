@@ -9,7 +9,7 @@ export const FORMAT_NAMES = [
   "brat",
   "factrueval",
   "bsnlp",
-  "standoff",
+  "slavicner",
   "csv",
   "tsv",
   "fasttext",

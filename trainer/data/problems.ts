@@ -7,7 +7,7 @@ export type Severity = (typeof SEVERITIES)[number];
 
 const KINDS = {
   "bad-row": ["error", "rows that cannot be read"],
-  "bad-span": ["error", "spans that do not fit their text"],
+  "bad-span": ["error", "texts with a span that does not fit"],
   "bad-tag": ["error", "sentences with an illegal tag"],
   "shifted-offsets": ["error", "files whose offsets look shifted"],
   leak: ["warning", "texts that are also in another split"],
@@ -25,6 +25,7 @@ const KINDS = {
   "stray-tag": ["warning", "tags that break their scheme"],
   "missing-mention": ["warning", "mentions left out because their text does not hold them"],
   "no-label": ["warning", "texts left out because they have no label"],
+  "unlabelled-file": ["warning", "files left out because they have no labels"],
   "no-text": ["note", "rows left out because they have no text"],
   rejected: ["note", "rows left out because they were rejected, skipped or cancelled"],
   "other-annotation": ["note", "annotations left out because they are earlier ones or of another kind"],
@@ -33,7 +34,8 @@ const KINDS = {
   trimmed: ["note", "spans trimmed of white space"],
   "blank-token": ["note", "blank tokens left out"],
   "skipped-line": ["note", "lines left out because they are not data"],
-  "skipped-file": ["note", "files left out"],
+  "skipped-file": ["note", "files left out because they are not data"],
+  "other-split": ["note", "files left out because they belong to another split"],
 } as const satisfies Record<string, readonly [Severity, string]>;
 
 export type ProblemKind = keyof typeof KINDS;
@@ -56,7 +58,7 @@ const KEPT_CASES = 10_000;
 const SHOWN_ERRORS = 5;
 const LONGEST_QUOTE = 60;
 
-export const place = ({ file, line }: Origin): string => `${file}:${line}`;
+export const place = ({ file, line, item }: Origin): string => `${file}:${line}${item ? ` (item ${item})` : ""}`;
 export const located = (problem: Problem): string => `${place(problem)}: ${problem.message}`;
 
 /** Users' text as it is safe to print: on one line, with no control character for a terminal to obey. */

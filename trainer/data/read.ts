@@ -1,21 +1,97 @@
+import { resolve } from "node:path";
+import { SpanletError } from "../../shared/errors.ts";
 import type { Example } from "./example.ts";
-import { readConll } from "./formats/conll.ts";
-import type { DataOptions } from "./options.ts";
+import { FORMATS, formatOf } from "./formats/index.ts";
+import { LabelMap } from "./label-map.ts";
+import type { DataOptions, FormatName } from "./options.ts";
 import { Problems } from "./problems.ts";
+import { findFiles, type Part, type SourceFile } from "./sources.ts";
 import { readWhole } from "./text.ts";
+import { type Tidying, tidy } from "./tidy.ts";
+
+/** One file as it was read. */
+export interface DataFile extends SourceFile {
+  /** The path, folder or glob that led to it. */
+  readonly source: string;
+  readonly format: FormatName;
+  /** What was decided for the user, such as which column holds the class. */
+  readonly choices: readonly string[];
+  readonly examples: readonly Example[];
+}
 
 export interface Dataset {
   readonly examples: Example[];
+  readonly files: DataFile[];
   readonly problems: Problems;
 }
 
-export async function readData(sources: readonly string[], options: DataOptions): Promise<Dataset> {
-  const problems = new Problems(options.skipInvalid);
-  const examples: Example[] = [];
-  for (const source of sources) {
-    const file = await readWhole(source, options);
-    for (const example of readConll(file, { options, problems, companions: [], explain() {} })) examples.push(example);
-  }
-  problems.throwErrors();
-  return { examples, problems };
+export const examplesOf = (files: readonly DataFile[]): Example[] => files.flatMap(({ examples }) => examples);
+
+const isLabelled = ({ examples }: DataFile): boolean => examples.some(({ spans, labels }) => spans || labels);
+
+async function readFile(found: SourceFile, source: string, tidying: Tidying): Promise<DataFile> {
+  const { options, problems } = tidying;
+  const [file, ...companions] = await Promise.all([
+    readWhole(found.path, options),
+    ...found.companions.map((path) => (path === undefined ? undefined : readWhole(path, options))),
+  ]);
+  const format = options.format ?? found.format ?? formatOf(file, options);
+  const choices: string[] = [];
+  const drafts = FORMATS[format].read(file, {
+    options,
+    problems,
+    companions,
+    explain: (choice) => choices.push(choice),
+  });
+  return { ...found, source, format, choices, examples: tidy([...drafts], tidying) };
 }
+
+/** Among labelled files, one with no labels is a note or a hidden test set, and is left out. */
+function withoutUnlabelled(files: DataFile[], problems: Problems): DataFile[] {
+  if (!files.some(isLabelled)) return files;
+  return files.filter((file) => {
+    if (isLabelled(file) || file.examples.length === 0) return true;
+    problems.add("unlabelled-file", { file: file.path, line: 1 }, "it has no labels. If it should, name its --format.");
+    return false;
+  });
+}
+
+/** Reads on past errors, which it leaves in `problems`. `parts` chooses among the splits that a folder holds. */
+export async function scanData(
+  sources: readonly string[],
+  options: DataOptions,
+  parts: (present: readonly (Part | undefined)[]) => readonly (Part | undefined)[] = (present) => present,
+): Promise<Dataset> {
+  const problems = new Problems(options.skipInvalid);
+  const tidying = { options, problems, labelMap: new LabelMap(options.mapLabel) };
+  const files: DataFile[] = [];
+  for (const source of sources) {
+    const found = await findFiles(source, options, problems);
+    const wanted = parts([...new Set(found.map(({ part }) => part))]);
+    const read: DataFile[] = [];
+    for (const file of found) {
+      if (wanted.includes(file.part)) read.push(await readFile(file, source, tidying));
+      else
+        problems.add(
+          "other-split",
+          { file: file.path, line: 1 },
+          `it is ${file.part ?? "other"} data. To read it, name it.`,
+        );
+    }
+    for (const file of withoutUnlabelled(read, problems)) files.push(file);
+  }
+  tidying.labelMap.reportUnused({ file: sources[0], line: 1 }, problems);
+  return { examples: examplesOf(files), files, problems };
+}
+
+/** Reads files, folders and globs in any mix of formats. It throws if any of it is unreadable, or it holds nothing. */
+export async function readData(...given: Parameters<typeof scanData>): Promise<Dataset> {
+  const dataset = await scanData(...given);
+  dataset.problems.throwErrors();
+  if (dataset.examples.length > 0) return dataset;
+  throw new SpanletError([`${given[0].join(", ")} holds no examples.`, ...dataset.problems.summary()].join("\n"));
+}
+
+/** Every file that a dataset was read from, as an absolute path. */
+export const inputsOf = ({ files }: Dataset): string[] =>
+  files.flatMap(({ path, companions }) => [path, ...companions]).flatMap((path) => (path ? resolve(path) : []));

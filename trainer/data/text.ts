@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import { createRequire } from "node:module";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
@@ -21,19 +22,19 @@ const CHUNK_BYTES = 1 << 18;
 /** `train.tsv.xz` is `train.tsv`. */
 export const unpackedName = (path: string): string => path.replace(/\.(gz|xz)$/i, "");
 
-async function unpack(path: string): Promise<AsyncIterable<Uint8Array>> {
+function unpack(path: string): AsyncIterable<Uint8Array> {
   if (path === STANDARD_INPUT) return process.stdin;
   const open = (): Readable => createReadStream(path, { highWaterMark: CHUNK_BYTES });
   // A failure reaches the caller through the last stream, so the callback has nothing to do.
   if (/\.gz$/i.test(path)) return pipeline(open(), createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
   if (!/\.xz$/i.test(path)) return open();
-  const { XzReadableStream } = (await import("xz-decompress")).default;
+  const { XzReadableStream } = createRequire(import.meta.url)("xz-decompress") as typeof import("xz-decompress");
   return new XzReadableStream(Readable.toWeb(open()) as ReadableStream) as unknown as AsyncIterable<Uint8Array>;
 }
 
 async function* readBytes(path: string): AsyncGenerator<Uint8Array> {
   try {
-    yield* await unpack(path);
+    yield* unpack(path);
   } catch (error) {
     const known = fileError(error, "read", path);
     if (known !== error || unpackedName(path) === path) throw known;

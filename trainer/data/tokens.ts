@@ -1,4 +1,5 @@
 import { type Span, tagsToSpans } from "../../shared/tagging/schemes.ts";
+import { kindAt, SPACE } from "../../shared/text/characters.ts";
 import { type Tokens, tokenize } from "../../shared/text/tokenizer.ts";
 import type { Example } from "./example.ts";
 
@@ -47,4 +48,32 @@ export function toTokenSpans(spans: readonly Span[], tokens: Tokens): Span[] {
     if (start < span.end) kept.push({ ...span, start });
   }
   return kept;
+}
+
+export type Range = Pick<Span, "start" | "end">;
+
+/** A range without the white space at its ends. */
+export function trimmed(text: string, { start, end }: Range): Range {
+  while (start < end && kindAt(text, start) === SPACE) start++;
+  while (end > start && kindAt(text, end - 1) === SPACE) end--;
+  return { start, end };
+}
+
+/** The index of the token that `offset` lies strictly inside, or -1. */
+function tokenAround({ starts, ends }: Tokens, offset: number): number {
+  let low = 0;
+  for (let high = starts.length; low < high; ) {
+    const middle = (low + high) >> 1;
+    if (ends[middle] <= offset) low = middle + 1;
+    else high = middle;
+  }
+  return starts[low] < offset ? low : -1;
+}
+
+/** The range grown to whole tokens if it cuts one, or else undefined. */
+export function widened({ start, end }: Range, tokens: Tokens): Range | undefined {
+  const first = tokenAround(tokens, start);
+  const last = tokenAround(tokens, end);
+  if (first < 0 && last < 0) return undefined;
+  return { start: tokens.starts[first] ?? start, end: tokens.ends[last] ?? end };
 }

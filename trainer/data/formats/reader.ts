@@ -1,4 +1,5 @@
-import type { Example } from "../example.ts";
+import type { Span } from "../../../shared/tagging/schemes.ts";
+import type { Example, Origin } from "../example.ts";
 import type { DataOptions } from "../options.ts";
 import type { Problems } from "../problems.ts";
 import type { TextFile } from "../text.ts";
@@ -13,5 +14,14 @@ export interface Reading {
   explain(choice: string): void;
 }
 
-/** Yields examples as the file has them: spans may still overlap, and texts be blank. `tidy` sees to that. */
-export type Reader = (file: TextFile, reading: Reading) => Iterable<Example>;
+/** A span that has a line of its own knows it. */
+export interface DraftSpan extends Span {
+  readonly origin?: Origin;
+}
+
+/** An example as its file has it: spans may still overlap, and the text be blank. `tidy` sees to that. */
+export interface Draft extends Example {
+  readonly spans?: readonly DraftSpan[];
+}
+
+export type Reader = (file: TextFile, reading: Reading) => Iterable<Draft>;

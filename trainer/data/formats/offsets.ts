@@ -1,0 +1,142 @@
+import { next } from "../../../shared/text/characters.ts";
+import { OFFSET_UNITS, type OffsetUnit, offsetConverter } from "../../../shared/text/offsets.ts";
+import { tokenize } from "../../../shared/text/tokenizer.ts";
+import { quote } from "../problems.ts";
+import { trimmed, widened } from "../tokens.ts";
+import type { Draft, DraftSpan, Reading } from "./reader.ts";
+
+/** A span with its offsets as the file wrote them, and with the words that it should cover if the file gives them. */
+export interface WrittenSpan extends DraftSpan {
+  readonly mention?: string;
+}
+
+export interface Annotated extends Draft {
+  readonly spans?: readonly WrittenSpan[];
+}
+
+/** One way to understand offsets. */
+interface Convention {
+  readonly unit: OffsetUnit;
+  readonly inclusive: boolean;
+  /** Whether CRLF counts as one character, as it does once a file has been saved again on Windows. */
+  readonly folded?: boolean;
+}
+
+const UNIT_NAMES = { utf16: "UTF-16 units", codepoint: "code points", utf8: "bytes" };
+const SAMPLE_TEXTS = 1000;
+
+/** The UTF-16 offset for each written one; undefined where there is none. */
+function offsetsInto(text: string, { unit, folded }: Convention): (offset: number) => number | undefined {
+  const same = !folded && (unit === "utf16" || !(unit === "utf8" ? /[^\0-\x7f]/ : /[\ud800-\udbff]/).test(text));
+  if (same) return (offset) => (offset >= 0 && offset <= text.length ? offset : undefined);
+  const count = offsetConverter(text, unit);
+  const table: number[] = [];
+  let returns = 0;
+  for (let at = 0; at <= text.length; at = next(text, at)) {
+    table[count(at) - returns] ??= at;
+    if (folded && text.startsWith("\r\n", at)) returns++;
+  }
+  return (offset) => table[offset];
+}
+
+const squeezed = (text: string): string => text.replace(/\s+/g, "");
+
+/** Each span in UTF-16 offsets, or undefined if it is outside its text or does not cover its mention. */
+function placed({ text, spans = [] }: Pick<Annotated, "text" | "spans">, convention: Convention): (DraftSpan | undefined)[] {
+  const find = offsetsInto(text, convention);
+  return spans.map(({ label, mention, origin, ...written }) => {
+    const start = find(written.start);
+    const end = find(written.end + (convention.inclusive ? 1 : 0));
+    if (start === undefined || end === undefined || start >= end) return undefined;
+    const covered = text.slice(start, end);
+    const differs = mention !== undefined && covered !== mention && squeezed(covered) !== squeezed(mention);
+    return differs ? undefined : { start, end, label, origin };
+  });
+}
+
+/** How many of a text's spans cannot be placed, or cut a token with no mention to vouch for that. */
+function misfits(record: Annotated, convention: Convention): number {
+  const { text, spans = [] } = record;
+  const tokens = tokenize(text);
+  return placed(record, convention).filter(
+    (span, i) => !span || (spans[i].mention === undefined && widened(trimmed(text, span), tokens)),
+  ).length;
+}
+
+/** Says what is wrong if the file's offsets as a whole fit another convention, or fit none. */
+function diagnose(records: readonly Annotated[], given: Convention): string | undefined {
+  const measure = (among: readonly Annotated[], convention: Convention): number => {
+    const sample = among.slice(0, SAMPLE_TEXTS);
+    const spans = sample.reduce((sum, { spans = [] }) => sum + spans.length, 0);
+    return sample.reduce((sum, record) => sum + misfits(record, convention), 0) / Math.max(spans, 1);
+  };
+  const fitsBetter = (among: readonly Annotated[], change: Partial<Convention>): boolean => {
+    const now = measure(among, given);
+    return now > 0.5 && measure(among, { ...given, ...change }) <= now / 10;
+  };
+  if (!given.inclusive && fitsBetter(records, { inclusive: true })) {
+    return "the ends look inclusive: each span stops one character short. Pass --inclusive-ends.";
+  }
+  const unproven = records.filter(({ spans }) => spans?.[0].mention === undefined);
+  for (const unit of OFFSET_UNITS.filter((other) => other !== given.unit)) {
+    const differing = unproven.filter(({ text, spans = [] }) => {
+      const end = spans.reduce((last, span) => Math.max(last, span.end), 0);
+      return offsetsInto(text, given)(end) !== offsetsInto(text, { ...given, unit })(end);
+    });
+    if (fitsBetter(differing, { unit })) {
+      return `the offsets seem to count ${UNIT_NAMES[unit]}, not ${UNIT_NAMES[given.unit]}. Pass --span-offsets ${unit}.`;
+    }
+  }
+  if (measure(unproven, given) <= 0.5) return undefined;
+  return "most spans do not fit their text. Offsets count from 0, and a span ends after its last character.";
+}
+
+function describeMisfit({ text }: Annotated, span: WrittenSpan, convention: Convention): string | undefined {
+  const name = `the span ${span.start}-${span.end}`;
+  const count = offsetConverter(text, convention.unit);
+  const [range] = placed({ text, spans: [{ ...span, mention: undefined }] }, convention);
+  if (span.start >= span.end && !range) return `${name} is empty. Give it an end after its start.`;
+  if (!range) return `${name} is outside ${quote(text)}, which has ${count(text.length)} characters. Correct it.`;
+  const covers = `${name} covers ${quote(text.slice(range.start, range.end))}`;
+  const offer = (start: number, end: number): string =>
+    `Change it to ${count(start)}-${count(end) - (convention.inclusive ? 1 : 0)}`;
+  if (span.mention === undefined) {
+    const whole = widened(trimmed(text, range), tokenize(text));
+    return whole && `${covers}. ${offer(whole.start, whole.end)} for ${quote(text.slice(whole.start, whole.end))}.`;
+  }
+  const near = text.indexOf(span.mention, range.start - span.mention.length);
+  const at = near >= 0 ? near : text.lastIndexOf(span.mention);
+  return `${covers}, not ${quote(span.mention)}. ${at < 0 ? "Correct the text" : offer(at, at + span.mention.length)}.`;
+}
+
+/**
+ * Puts the spans of one file onto their texts. Where the file gives each span's words, they settle what its offsets
+ * count. Where it does not, offsets that look shifted are an error and never a guess.
+ */
+export function* placeSpans(records: readonly Annotated[], { options, problems }: Reading): Generator<Draft> {
+  const given: Convention = { unit: options.spanOffsets ?? "codepoint", inclusive: options.inclusiveEnds ?? false };
+  const others = [false, true].flatMap((folded) => OFFSET_UNITS.map((unit) => ({ ...given, unit, folded })));
+  const annotated = records.filter(({ spans }) => spans?.length);
+  const diagnosis = diagnose(annotated, given);
+  if (diagnosis) problems.add("shifted-offsets", annotated[0].origin, diagnosis);
+  for (const record of records) {
+    if (!record.spans?.length) {
+      yield record;
+      continue;
+    }
+    let spans = placed(record, given);
+    const proven = record.spans.every(({ mention }) => mention !== undefined);
+    if (proven && !spans.every(Boolean)) {
+      spans = others.map((other) => placed(record, other)).find((tried) => tried.every(Boolean)) ?? spans;
+    }
+    if (spans.every(Boolean) && !(diagnosis && !proven && misfits(record, given) > 0)) {
+      yield { ...record, spans: spans as DraftSpan[] };
+      continue;
+    }
+    // A text that lost one span would teach that those words are no entity, so all of it is left out.
+    const tokens = tokenize(record.text);
+    const first = spans.findIndex((span) => !span || (diagnosis && widened(trimmed(record.text, span), tokens)));
+    const span = record.spans[first];
+    problems.add("bad-span", span.origin ?? record.origin, describeMisfit(record, span, given) ?? "correct the span.");
+  }
+}

@@ -1,0 +1,91 @@
+import type { Span } from "../../shared/tagging/schemes.ts";
+import { offsetConverter } from "../../shared/text/offsets.ts";
+import { tokenize } from "../../shared/text/tokenizer.ts";
+import type { Example } from "./example.ts";
+import type { Draft, DraftSpan } from "./formats/reader.ts";
+import type { LabelMap } from "./label-map.ts";
+import type { DataOptions } from "./options.ts";
+import { longestFirst } from "./overlaps.ts";
+import { type Problems, quote } from "./problems.ts";
+import { type Range, trimmed, widened } from "./tokens.ts";
+
+export interface Tidying {
+  readonly options: DataOptions;
+  readonly problems: Problems;
+  readonly labelMap: LabelMap;
+}
+
+function tidySpans(draft: Draft, written: readonly DraftSpan[], { options, problems, labelMap }: Tidying): Span[] {
+  const { text, origin } = draft;
+  const words = ({ start, end }: Range): string => quote(text.slice(start, end));
+  const named = written.flatMap((span) => {
+    const label = labelMap.get(span.label);
+    const range = trimmed(text, span);
+    if (label === "") problems.add("dropped-label", span.origin ?? origin, `${words(span)} was ${quote(span.label)}.`);
+    else if (range.end - range.start < span.end - span.start) {
+      problems.add("trimmed", span.origin ?? origin, `${words(span)} is read as ${words(range)}.`);
+    }
+    return label === "" || range.start === range.end ? [] : { ...range, label, origin: span.origin };
+  });
+  const spans = longestFirst(named, (lost, kept) => {
+    const [shorter, longer] = [lost, kept].map((span) => `${words(span)} (${quote(span.label)})`);
+    problems.add("overlap", lost.origin ?? origin, `${shorter} overlaps ${longer}, which is kept. Remove one of them.`);
+  });
+  if (!draft.tokens && spans.length > 0) {
+    const tokens = tokenize(text);
+    // Each converter only moves forward, so many such spans in a long text cost one pass.
+    const [asWritten, asOffered] = [0, 1].map(() => {
+      const count = offsetConverter(text, options.spanOffsets ?? "codepoint");
+      return ({ start, end }: Range): string => `${count(start)}-${count(end) - (options.inclusiveEnds ? 1 : 0)}`;
+    });
+    for (const span of spans) {
+      const whole = widened(span, tokens);
+      if (!whole) continue;
+      const cause = `the span ${asWritten(span)} covers ${words(span)}, so training widens it to ${words(whole)}.`;
+      problems.add("off-boundary", span.origin ?? origin, `${cause} Change it to ${asOffered(whole)}.`);
+    }
+  }
+  return spans.map(({ start, end, label }) => ({ start, end, label }));
+}
+
+/** The classes under their new names, or undefined if all of them are dropped. */
+function tidyClasses(
+  { origin }: Draft,
+  written: readonly string[],
+  { problems, labelMap }: Tidying,
+): string[] | undefined {
+  const labels = [...new Set(written.map((label) => labelMap.get(label)))].filter(Boolean);
+  const dropped = written.filter((label) => labelMap.get(label) === "");
+  if (dropped.length > 0 && labels.length === 0) {
+    problems.add("dropped-row", origin, `its class was ${dropped.map(quote).join(", ")}.`);
+    return undefined;
+  }
+  for (const label of dropped) problems.add("dropped-label", origin, `one of its classes was ${quote(label)}.`);
+  return labels;
+}
+
+/** Makes examples of one file's drafts, and accounts for each row and span that does not become part of one. */
+export function tidy(drafts: readonly Draft[], tidying: Tidying): Example[] {
+  const { problems, labelMap } = tidying;
+  const labelled = drafts.some(({ spans, labels }) => spans || labels);
+  // Where no text has two classes, a text with none has not been labelled yet.
+  const fewest = drafts.some(({ labels }) => labels && labels.length > 1) ? 0 : 1;
+  const examples: Example[] = [];
+  for (const draft of drafts) {
+    const { text, tokens, document, group, origin } = draft;
+    const classes = draft.labels && draft.labels.length >= fewest ? draft.labels : undefined;
+    if (text.trim() === "") problems.add("no-text", origin, "the text is blank.");
+    else if (labelled && !draft.spans && !classes) {
+      problems.add("no-label", origin, `${quote(text)} has no label. Label it, or remove it.`);
+    } else {
+      const labels = classes && tidyClasses(draft, classes, tidying);
+      if (classes && !labels && !draft.spans) continue;
+      const spans = draft.spans && tidySpans(draft, draft.spans, tidying);
+      const mentions = draft.mentions
+        ?.map((mention) => ({ text: mention.text, label: labelMap.get(mention.label), entity: mention.entity }))
+        .filter(({ label }) => label !== "");
+      examples.push({ text, tokens, spans, labels, document, group, mentions, origin });
+    }
+  }
+  return examples;
+}
