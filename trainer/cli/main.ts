@@ -8,7 +8,11 @@ interface Subcommand {
   load(): Promise<{ define(command: Command): void }>;
 }
 
-const SUBCOMMANDS: Record<string, Subcommand> = {};
+const SUBCOMMANDS: Record<string, Subcommand> = {
+  check: { summary: "count what is in your data, and find what is wrong with it", load: () => import("./check.ts") },
+  split: { summary: "divide data into train, dev and test, with no leaks", load: () => import("./split.ts") },
+  convert: { summary: "write data as JSONL or CoNLL", load: () => import("./convert.ts") },
+};
 
 const USER_MISTAKE = 2;
 

@@ -33,3 +33,9 @@ export interface Example {
   readonly mentions?: readonly Mention[];
   readonly origin: Origin;
 }
+
+/** The label of each of an example's spans, and its classes. */
+export const labelsOf = ({ spans = [], labels = [] }: Example): string[] => [
+  ...spans.map(({ label }) => label),
+  ...labels,
+];

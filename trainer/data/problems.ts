@@ -99,10 +99,10 @@ export class Problems {
     return (Object.keys(KINDS) as ProblemKind[]).flatMap((kind) => this.#findings.get(kind) ?? []);
   }
 
-  /** One line for each kind. A warning shows its first case. */
-  summary(): string[] {
+  /** One line for each kind. A warning can show its first case. */
+  summary(withCases = true): string[] {
     return this.findings.map(({ severity, title, count, cases }) => {
-      const first = severity === "note" ? "" : `. The first: ${located(cases[0])}`;
+      const first = severity === "note" || !withCases ? "" : `. The first: ${located(cases[0])}`;
       return `${severity}: ${title}: ${count.toLocaleString("en")}${first}`;
     });
   }

@@ -5,7 +5,7 @@ import { FORMATS, formatOf } from "./formats/index.ts";
 import { LabelMap } from "./label-map.ts";
 import type { DataOptions, FormatName } from "./options.ts";
 import { Problems } from "./problems.ts";
-import { findFiles, type Part, type SourceFile } from "./sources.ts";
+import { findFiles, type Parts, type SourceFile } from "./sources.ts";
 import { readWhole } from "./text.ts";
 import { type Tidying, tidy } from "./tidy.ts";
 
@@ -13,6 +13,7 @@ import { type Tidying, tidy } from "./tidy.ts";
 export interface DataFile extends SourceFile {
   /** The path, folder or glob that led to it. */
   readonly source: string;
+  readonly sourceIndex: number;
   readonly format: FormatName;
   /** What was decided for the user, such as which column holds the class. */
   readonly choices: readonly string[];
@@ -25,25 +26,35 @@ export interface Dataset {
   readonly problems: Problems;
 }
 
+export interface Selection {
+  /** Chooses among the splits that a source's folder holds. The default is all of them. */
+  readonly parts?: (present: Parts, sourceIndex: number) => Parts;
+  /** Gives every text, labelled or not, without its labels. */
+  readonly textsOnly?: boolean;
+}
+
 export const examplesOf = (files: readonly DataFile[]): Example[] => files.flatMap(({ examples }) => examples);
 
 const isLabelled = ({ examples }: DataFile): boolean => examples.some(({ spans, labels }) => spans || labels);
 
-async function readFile(found: SourceFile, source: string, tidying: Tidying): Promise<DataFile> {
+async function readFile(
+  found: SourceFile,
+  tidying: Tidying,
+  textsOnly = false,
+): Promise<Omit<DataFile, "source" | "sourceIndex">> {
   const { options, problems } = tidying;
   const [file, ...companions] = await Promise.all([
     readWhole(found.path, options),
-    ...found.companions.map((path) => (path === undefined ? undefined : readWhole(path, options))),
+    ...(textsOnly ? [] : found.companions).map((path) => (path === undefined ? undefined : readWhole(path, options))),
   ]);
   const format = options.format ?? found.format ?? formatOf(file, options);
   const choices: string[] = [];
-  const drafts = FORMATS[format].read(file, {
-    options,
-    problems,
-    companions,
-    explain: (choice) => choices.push(choice),
-  });
-  return { ...found, source, format, choices, examples: tidy([...drafts], tidying) };
+  const explain = (choice: string): void => void choices.push(choice);
+  const drafts = [...FORMATS[format].read(file, { options, problems, companions, textsOnly, explain })];
+  const examples = textsOnly
+    ? drafts.map(({ text, tokens, origin }) => ({ text, tokens, origin }))
+    : tidy(drafts, tidying);
+  return { ...found, format, choices, examples };
 }
 
 /** Among labelled files, one with no labels is a note or a hidden test set, and is left out. */
@@ -56,21 +67,23 @@ function withoutUnlabelled(files: DataFile[], problems: Problems): DataFile[] {
   });
 }
 
-/** Reads on past errors, which it leaves in `problems`. `parts` chooses among the splits that a folder holds. */
+/** Reads on past errors, which it leaves in `problems`. */
 export async function scanData(
   sources: readonly string[],
   options: DataOptions,
-  parts: (present: readonly (Part | undefined)[]) => readonly (Part | undefined)[] = (present) => present,
+  selection: Selection = {},
 ): Promise<Dataset> {
   const problems = new Problems(options.skipInvalid);
   const tidying = { options, problems, labelMap: new LabelMap(options.mapLabel) };
   const files: DataFile[] = [];
-  for (const source of sources) {
+  for (const [sourceIndex, source] of sources.entries()) {
     const found = await findFiles(source, options, problems);
-    const wanted = parts([...new Set(found.map(({ part }) => part))]);
+    const present = [...new Set(found.map(({ part }) => part))];
+    const wanted = selection.parts?.(present, sourceIndex) ?? present;
     const read: DataFile[] = [];
     for (const file of found) {
-      if (wanted.includes(file.part)) read.push(await readFile(file, source, tidying));
+      if (wanted.includes(file.part))
+        read.push({ ...(await readFile(file, tidying, selection.textsOnly)), source, sourceIndex });
       else
         problems.add(
           "other-split",

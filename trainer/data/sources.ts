@@ -10,6 +10,9 @@ import { unpackedName } from "./text.ts";
 export const PARTS = ["train", "dev", "test"] as const;
 export type Part = (typeof PARTS)[number];
 
+/** The splits of a folder. Undefined stands for the files whose names tell of none. */
+export type Parts = readonly (Part | undefined)[];
+
 /** A file to read, with the files that hold its labels. */
 export interface SourceFile {
   readonly path: string;
@@ -84,6 +87,12 @@ function chosen(files: SourceFile[], source: string, options: DataOptions): Sour
 export function partOf(inner: string): Part | undefined {
   const names = inner.split(sep).reverse();
   return names.flatMap((name) => PARTS.filter((part) => PART_NAMES[part].test(name)))[0];
+}
+
+/** The first of the preferred splits that a folder has, or all that it has if it has none of those. */
+export function firstOf(present: Parts, preferred: readonly Part[]): Parts {
+  const part = preferred.find((wanted) => present.includes(wanted));
+  return part ? [part] : present;
 }
 
 /** The files that a path, a folder or a glob stands for, in the order of their names. */

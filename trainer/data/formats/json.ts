@@ -33,7 +33,7 @@ const isSpanList = (value: unknown): boolean => isList(value) && typeof value[0]
 const isClassValue = (value: unknown): boolean => isScalar(value) || isWordList(value) || isObject(value);
 
 /** Finds the keys from the whole file, since one record's `"label": []` could mean no spans or no classes. */
-function findKeys(entries: readonly Entry[], { options }: Reading): Keys {
+function findKeys(entries: readonly Entry[], { options, textsOnly }: Reading): Keys {
   const seen = new Set<string>();
   for (const [record] of entries) for (const key in record) seen.add(key);
   const names = [...seen];
@@ -54,6 +54,7 @@ function findKeys(entries: readonly Entry[], { options }: Reading): Keys {
   const [tokens] = holding(asked("textColumn") ?? named(TOKEN_KEYS), isWordList);
   const texts = holding(asked("textColumn") ?? usual("textColumn"), (value) => typeof value === "string");
   if (tokens === undefined && texts.length !== 1) ask("it is not clear which key holds the text", "textColumn");
+  if (textsOnly) return { text: texts[0], tokens };
   const given = asked("labelColumn");
   const oneEach = (value: unknown, record: JsonObject): boolean =>
     isWordList(value) && value.length === (record[tokens] as unknown[] | undefined)?.length;

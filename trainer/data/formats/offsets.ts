@@ -42,7 +42,10 @@ function offsetsInto(text: string, { unit, folded }: Convention): (offset: numbe
 const squeezed = (text: string): string => text.replace(/\s+/g, "");
 
 /** Each span in UTF-16 offsets, or undefined if it is outside its text or does not cover its mention. */
-function placed({ text, spans = [] }: Pick<Annotated, "text" | "spans">, convention: Convention): (DraftSpan | undefined)[] {
+function placed(
+  { text, spans = [] }: Pick<Annotated, "text" | "spans">,
+  convention: Convention,
+): (DraftSpan | undefined)[] {
   const find = offsetsInto(text, convention);
   return spans.map(({ label, mention, origin, ...written }) => {
     const start = find(written.start);

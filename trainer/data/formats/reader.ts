@@ -10,6 +10,8 @@ export interface Reading {
   readonly problems: Problems;
   /** The files that hold this one's labels, in the order that its format lists them. */
   readonly companions: readonly (TextFile | undefined)[];
+  /** Whether labels are unwanted, so that any doubt about them can be passed over. */
+  readonly textsOnly: boolean;
   /** Tells the user of a choice that was made for them, such as which column holds the label. */
   explain(choice: string): void;
 }

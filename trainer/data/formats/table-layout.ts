@@ -3,6 +3,7 @@ import type { DataOptions } from "../options.ts";
 import { quote } from "../problems.ts";
 import { shareOf, tally } from "../tally.ts";
 import { COLUMN_FLAGS, type Columns, columnIndex, plainName, usualColumns } from "./column-names.ts";
+import type { Reading } from "./reader.ts";
 import { isUsualHeader, type Row, usualWidth } from "./table-rows.ts";
 
 export interface TableLayout extends Columns {
@@ -43,7 +44,11 @@ function describe({ header }: Columns, column: number, values: readonly string[]
   return `${column + 1} (${quote(header?.[column] ?? values.find(Boolean) ?? "")})`;
 }
 
-function chooseColumns(rows: readonly Row[], columns: Columns, options: DataOptions): { text: number; label?: number } {
+function chooseColumns(
+  rows: readonly Row[],
+  columns: Columns,
+  { options, textsOnly }: Reading,
+): { text: number; label?: number } {
   const { path, header = [], width } = columns;
   // Spread over the file, since a table is often sorted by its class.
   const step = Math.ceil(rows.length / SAMPLE_ROWS);
@@ -76,6 +81,7 @@ function chooseColumns(rows: readonly Row[], columns: Columns, options: DataOpti
       free.filter((column) => letters[column] > most * 0.7),
     ) ??
     0;
+  if (textsOnly) return { text };
   if (askedLabel !== undefined) return { text, label: askedLabel };
   const group = columnIndex("group", options, columns);
   const others = free.filter(
@@ -109,7 +115,8 @@ function opensWithHeader(path: string, [top, ...rest]: readonly Row[], text: num
 }
 
 /** Finds where a table's data starts and which columns hold the text and the class. In doubt it asks. */
-export function layoutOfTable(path: string, rows: readonly Row[], options: DataOptions): TableLayout {
+export function layoutOfTable(path: string, rows: readonly Row[], reading: Reading): TableLayout {
+  const { options } = reading;
   const usual = usualWidth(rows);
   const named = options.header === "no" ? -1 : findNamedHeader(rows, usual, options);
   const full = (row: Row): boolean => filled(row) >= Math.min(usual, 2) && row.cells.length >= usual;
@@ -118,7 +125,7 @@ export function layoutOfTable(path: string, rows: readonly Row[], options: DataO
     const header = headed ? rows[top].cells : undefined;
     const columns = { path, header, width: header?.length ?? usual };
     const first = headed ? top + 1 : top;
-    return { ...columns, first, ...chooseColumns(rows.slice(first), columns, options) };
+    return { ...columns, first, ...chooseColumns(rows.slice(first), columns, reading) };
   };
   if (named >= 0 || options.header === "yes") return layout(true);
   const bare = layout(false);

@@ -37,7 +37,7 @@ export function readTable(file: TextFile, reading: Reading): Draft[] {
   const { path } = file;
   const all = readRows(file, reading.options);
   if (all.length === 0) return [];
-  const layout = layoutOfTable(path, all, reading.options);
+  const layout = layoutOfTable(path, all, reading);
   const { header, width, text, label } = layout;
   const rows = dataRows(all, layout, reading);
   const column = (index: number): string[] => rows.map(({ cells }) => cells[index] ?? "");

@@ -1,0 +1,82 @@
+import { type Scheme, type Span, spansToTags } from "../../shared/tagging/schemes.ts";
+import { offsetConverter } from "../../shared/text/offsets.ts";
+import { sentenceEnds } from "../../shared/text/sentences.ts";
+import { type Tokens, tokenize } from "../../shared/text/tokenizer.ts";
+import type { Example } from "./example.ts";
+import { joinedOffsets, toTokenSpans } from "./tokens.ts";
+
+type Text = Pick<Example, "text" | "tokens" | "spans">;
+
+/**
+ * JSON Lines as doccano writes them, with offsets in code points. `whole` adds what is needed to read the examples back
+ * as they are: their tokens, documents and groups.
+ */
+export function* jsonLines(examples: readonly Example[], whole = false): Generator<string> {
+  const several = examples.some(({ labels }) => labels && labels.length !== 1);
+  const documents = new Map<string | undefined, number>();
+  for (const { text, tokens, spans, labels, document, group } of examples) {
+    const count = offsetConverter(text, "codepoint");
+    const classes = several ? labels : labels?.[0];
+    const marked = spans?.map(({ start, end, label }) => [count(start), count(end), label]);
+    const record = marked ? { text, label: marked, cats: labels } : { text, label: classes };
+    if (document !== undefined && !documents.has(document)) documents.set(document, documents.size + 1);
+    yield `${JSON.stringify(whole ? { ...record, tokens, document_id: documents.get(document), group } : record)}\n`;
+  }
+}
+
+/** The tokenizer's tokens, cut again wherever a span starts or ends inside one, so that tags can mark it exactly. */
+function tokensAround(text: string, spans: readonly Span[]): Tokens {
+  const cuts = spans.flatMap(({ start, end }) => [start, end]);
+  const { starts, ends } = tokenize(text);
+  const tokens: Tokens = { starts: [], ends: [] };
+  let next = 0;
+  starts.forEach((start, i) => {
+    tokens.starts.push(start);
+    for (; next < cuts.length && cuts[next] < ends[i]; next++) {
+      if (cuts[next] <= (tokens.starts.at(-1) as number)) continue;
+      tokens.ends.push(cuts[next]);
+      tokens.starts.push(cuts[next]);
+    }
+    tokens.ends.push(ends[i]);
+  });
+  return tokens;
+}
+
+/** A text with more tokens than this is written a sentence at a time. */
+const LONGEST_BLOCK = 100;
+
+const cell = (text: string): string => text.replace(/[\t\r\n]/g, " ");
+
+/** A text as blocks of `token <tab> tag` lines, each closed by a blank line. No entity is cut between two. */
+export function conllBlocks({ text, tokens: given, spans = [] }: Text, scheme: Scheme): string[] {
+  const tokens = given ? joinedOffsets(given) : tokensAround(text, spans);
+  const { starts, ends } = tokens;
+  const marked = toTokenSpans(spans, tokens);
+  const tags = spansToTags(marked, starts.length, scheme);
+  const lines = tags.map((tag, i) => `${cell(text.slice(starts[i], ends[i]))}\t${cell(tag)}\n`);
+  if (given || lines.length <= LONGEST_BLOCK) return [`${lines.join("")}\n`];
+  const continued = spansToTags(marked, starts.length, "iob2").map((tag) => tag.startsWith("I-"));
+  const cuts = sentenceEnds(text, tokens).filter((end) => !continued[end]);
+  return cuts.map((end, i) => `${lines.slice(cuts[i - 1] ?? 0, end).join("")}\n`);
+}
+
+/** CoNLL columns. If any document has several blocks, each document opens with `-DOCSTART-`. */
+export function* conllLines(examples: readonly Example[], scheme: Scheme): Generator<string> {
+  const blocks = examples.map((example) => conllBlocks(example, scheme));
+  const continues = ({ document }: Example, i: number): boolean =>
+    document !== undefined && document === examples[i - 1]?.document;
+  const marked = examples.some((example, i) => continues(example, i) || blocks[i].length > 1);
+  for (const [i, example] of examples.entries()) {
+    if (marked && !continues(example, i)) yield "-DOCSTART-\tO\n\n";
+    yield* blocks[i];
+  }
+}
+
+/** How many entities directly follow one with the same label. The IO scheme cannot tell such a pair from one entity. */
+export function countTouching(examples: readonly Example[]): number {
+  const touching = ({ text, spans = [] }: Example): Span[] =>
+    spans.filter(
+      ({ start, label }, i) => label === spans[i - 1]?.label && text.slice(spans[i - 1].end, start).trim() === "",
+    );
+  return examples.flatMap(touching).length;
+}

@@ -1,0 +1,24 @@
+import { printable } from "../data/problems.ts";
+
+export const whole = (count: number): string => count.toLocaleString("en");
+export const percent = (share: number, digits = 2): string => (100 * share).toFixed(digits);
+
+/** `1 file`, `2,000 files`. */
+export const counted = (count: number, one: string, many = `${one}s`): string =>
+  `${whole(count)} ${count === 1 ? one : many}`;
+
+/** Chinese, Japanese and Korean characters take two cells of a terminal. */
+const widthOf = (text: string): number => text.replace(/[\u2e80-\ud7a3\uff01-\uff60]/g, "  ").length;
+
+/** Lines of aligned columns: the first to the left, and the numbers after it to the right. */
+export function table(rows: readonly (readonly string[])[]): string[] {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = cells[0].map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, widthOf(row[column] ?? "")), 0),
+  );
+  const padded = (cell: string, column: number): string => {
+    const padding = " ".repeat(widths[column] - widthOf(cell));
+    return column === 0 ? cell + padding : padding + cell;
+  };
+  return cells.map((row) => row.map(padded).join("  ").trimEnd());
+}
