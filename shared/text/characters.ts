@@ -60,7 +60,7 @@ function describe(code: number): number {
   const lookalike = (of: string): string | undefined => LOOKALIKES.find((group) => group.includes(of))?.[0];
   const [plain, ...rest] = lookalike(char) ?? char.normalize("NFKC");
   const [lower] = plain.toLowerCase();
-  const ignored = kind === INVISIBLE || kind === SPACE || IGNORED_MARKS.test(char);
+  const ignored = kind === INVISIBLE || IGNORED_MARKS.test(char);
   const folded = ignored ? 0 : ((lookalike(lower) ?? lower).codePointAt(0) as number);
   entries[code] = kind | (kind === MARK || rest.length > 0 ? COMPOSES : 0) | (folded << FOLDED_SHIFT);
   return entries[code];

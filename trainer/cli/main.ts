@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { version } from "../../package.json" with { type: "json" };
+import manifest from "../../package.json" with { type: "json" };
 import { SpanletError } from "../../shared/errors.ts";
 
 interface Subcommand {
@@ -9,6 +9,7 @@ interface Subcommand {
 }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
+  train: { summary: "train a model and write it as one int8 ONNX file", load: () => import("./train.ts") },
   check: { summary: "count what is in your data, and find what is wrong with it", load: () => import("./check.ts") },
   split: { summary: "divide data into train, dev and test, with no leaks", load: () => import("./split.ts") },
   convert: { summary: "write data as JSONL or CoNLL", load: () => import("./convert.ts") },
@@ -19,7 +20,7 @@ const USER_MISTAKE = 2;
 async function main(): Promise<void> {
   const program = new Command("spanlet")
     .description("Train small recurrent text models, and run them anywhere.")
-    .version(version)
+    .version(manifest.version)
     .exitOverride();
   const [first, second] = process.argv.slice(2);
   for (const [name, { summary, load }] of Object.entries(SUBCOMMANDS)) {

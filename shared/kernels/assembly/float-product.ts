@@ -1,0 +1,144 @@
+// Float matrix products for training. A matrix is row-major, with no gaps between its rows.
+
+import { loadUpTo, mulAdd, storeUpTo } from "./vector";
+
+/** Lays out B [depth, width] in panels of 8 columns, padded with zeros, for `floatProduct`. */
+export function packFloat(matrix: usize, depth: i32, width: i32, out: usize): void {
+  const zero = f32x4.splat(0);
+  const size = <usize>width * 4;
+  // Eight rows at a time, so that both the rows read and the panels written stay in the cache.
+  for (let first = 0; first < depth; first += 8) {
+    const last = min(first + 8, depth);
+    for (let at: usize = 0; at < size; at += 32) {
+      for (let k = first; k < last; k++) {
+        const row = matrix + k * size;
+        const to = out + at * depth + k * 32;
+        v128.store(to, inline.always(loadUpTo(row + at, row + size, zero)));
+        v128.store(to, inline.always(loadUpTo(row + at + 16, row + size, zero)), 16);
+      }
+    }
+  }
+}
+
+export function transpose(matrix: usize, rows: i32, columns: i32, out: usize): void {
+  const from = <usize>columns * 4;
+  const to = <usize>rows * 4;
+  const wholeRows = rows & ~3;
+  const wholeColumns = columns & ~3;
+  for (let r = 0; r < wholeRows; r += 4) {
+    for (let c = 0; c < wholeColumns; c += 4) {
+      const source = matrix + r * from + c * 4;
+      const r0 = v128.load(source);
+      const r1 = v128.load(source + from);
+      const r2 = v128.load(source + 2 * from);
+      const r3 = v128.load(source + 3 * from);
+      const low01 = v128.shuffle<f32>(r0, r1, 0, 4, 1, 5);
+      const low23 = v128.shuffle<f32>(r2, r3, 0, 4, 1, 5);
+      const high01 = v128.shuffle<f32>(r0, r1, 2, 6, 3, 7);
+      const high23 = v128.shuffle<f32>(r2, r3, 2, 6, 3, 7);
+      const target = out + c * to + r * 4;
+      v128.store(target, v128.shuffle<f64>(low01, low23, 0, 2));
+      v128.store(target + to, v128.shuffle<f64>(low01, low23, 1, 3));
+      v128.store(target + 2 * to, v128.shuffle<f64>(high01, high23, 0, 2));
+      v128.store(target + 3 * to, v128.shuffle<f64>(high01, high23, 1, 3));
+    }
+  }
+  for (let r = 0; r < rows; r++) {
+    for (let c = r < wholeRows ? wholeColumns : 0; c < columns; c++) {
+      store<f32>(out + c * to + r * 4, load<f32>(matrix + r * from + c * 4));
+    }
+  }
+}
+
+/** Writes 8 sums, plus the 8 values at `start` unless that is 0, where `room` bytes are left in the row. */
+function finishRow(out: usize, start: usize, room: usize, left: v128, right: v128): void {
+  const zero = f32x4.splat(0);
+  if (room >= 32) {
+    v128.store(out, start ? f32x4.add(left, v128.load(start)) : left);
+    v128.store(out, start ? f32x4.add(right, v128.load(start, 16)) : right, 16);
+    return;
+  }
+  storeUpTo(out, out + room, start ? f32x4.add(left, loadUpTo(start, start + room, zero)) : left);
+  storeUpTo(out + 16, out + room, start ? f32x4.add(right, loadUpTo(start + 16, start + room, zero)) : right);
+}
+
+/** Up to 4 rows by 8 columns. */
+function block(
+  a: usize,
+  depth: usize,
+  rows: i32,
+  panel: usize,
+  start: usize,
+  startStride: usize,
+  out: usize,
+  outStride: usize,
+  room: usize,
+): void {
+  // Rows that are missing repeat the first, and are not stored.
+  const second = rows > 1 ? depth : 0;
+  const third = rows > 2 ? 2 * depth : 0;
+  const fourth = rows > 3 ? 3 * depth : 0;
+  let l0 = f32x4.splat(0);
+  let l1 = l0;
+  let l2 = l0;
+  let l3 = l0;
+  let r0 = l0;
+  let r1 = l0;
+  let r2 = l0;
+  let r3 = l0;
+  let x = a;
+  let w = panel;
+  const end = a + depth;
+  do {
+    const left = v128.load(w);
+    const right = v128.load(w, 16);
+    let value = v128.load32_splat(x);
+    l0 = mulAdd(value, left, l0);
+    r0 = mulAdd(value, right, r0);
+    value = v128.load32_splat(x + second);
+    l1 = mulAdd(value, left, l1);
+    r1 = mulAdd(value, right, r1);
+    value = v128.load32_splat(x + third);
+    l2 = mulAdd(value, left, l2);
+    r2 = mulAdd(value, right, r2);
+    value = v128.load32_splat(x + fourth);
+    l3 = mulAdd(value, left, l3);
+    r3 = mulAdd(value, right, r3);
+    x += 4;
+    w += 32;
+  } while (x < end);
+  inline.always(finishRow(out, start, room, l0, r0));
+  if (rows > 1) inline.always(finishRow(out + outStride, start + startStride, room, l1, r1));
+  if (rows > 2) inline.always(finishRow(out + 2 * outStride, start + 2 * startStride, room, l2, r2));
+  if (rows > 3) inline.always(finishRow(out + 3 * outStride, start + 3 * startStride, room, l3, r3));
+}
+
+/**
+ * out [rows, width] = start + A [rows, depth] B, with B from `packFloat`. `start` is 0 for nothing, a bias with a
+ * stride of 0, or `out` itself.
+ */
+export function floatProduct(
+  a: usize,
+  rows: i32,
+  depth: i32,
+  packed: usize,
+  width: i32,
+  start: usize,
+  startStride: usize,
+  out: usize,
+): void {
+  const rowSize = <usize>depth * 4;
+  const size = <usize>width * 4;
+  // As many rows of A as stay in the second-level cache while every panel passes over them.
+  const band = max(4, (32768 / depth) & ~3);
+  for (let first = 0; first < rows; first += band) {
+    const last = min(first + band, rows);
+    for (let at: usize = 0; at < size; at += 32) {
+      for (let r = first; r < last; r += 4) {
+        const from = start ? start + r * startStride + at : 0;
+        const to = out + r * size + at;
+        block(a + r * rowSize, rowSize, last - r, packed + at * depth, from, startStride, to, size, size - at);
+      }
+    }
+  }
+}

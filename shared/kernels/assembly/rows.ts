@@ -1,0 +1,61 @@
+// Sums over the rows of a float matrix [rows, width].
+
+import { loadUpTo, mulAdd, storeUpTo, sumLanes } from "./vector";
+
+function addScaled(out: usize, row: usize, size: usize, weight: v128): void {
+  const zero = f32x4.splat(0);
+  let at: usize = 0;
+  for (; at + 16 <= size; at += 16) v128.store(out + at, mulAdd(v128.load(row + at), weight, v128.load(out + at)));
+  if (at === size) return;
+  const rest = mulAdd(loadUpTo(row + at, row + size, zero), weight, loadUpTo(out + at, out + size, zero));
+  storeUpTo(out + at, out + size, rest);
+}
+
+/** For each of `count` links, out[target] += weight * table[source]. */
+export function addRows(
+  table: usize,
+  width: i32,
+  sources: usize,
+  targets: usize,
+  weights: usize,
+  count: i32,
+  out: usize,
+): void {
+  const size = <usize>width * 4;
+  for (let at: usize = 0; at < <usize>count * 4; at += 4) {
+    const to = out + load<usize>(targets + at) * size;
+    addScaled(to, table + load<usize>(sources + at) * size, size, v128.load32_splat(weights + at));
+  }
+}
+
+/** Adds every row to `out` [width]. */
+export function sumRows(matrix: usize, rows: i32, width: i32, out: usize): void {
+  const size = <usize>width * 4;
+  for (let r = 0; r < rows; r++) addScaled(out, matrix + r * size, size, f32x4.splat(1));
+}
+
+export function sumOfSquares(values: usize, count: i32): f32 {
+  const end = values + <usize>count * 4;
+  let sums = f32x4.splat(0);
+  for (let at = values; at < end; at += 16) {
+    const value = inline.always(loadUpTo(at, end, f32x4.splat(0)));
+    sums = mulAdd(value, value, sums);
+  }
+  return sumLanes(sums);
+}
+
+/** The largest value in each column of `rows` rows, to `out`, and the first row that has it, plus `first`, to `chosen`. */
+export function maxRows(matrix: usize, rows: i32, width: i32, first: i32, out: usize, chosen: usize): void {
+  const size = <usize>width * 4;
+  for (let at: usize = 0; at < size; at += 16) {
+    let largest = v128.load(matrix + at);
+    let where = i32x4.splat(first);
+    for (let r = 1; r < rows; r++) {
+      const value = v128.load(matrix + r * size + at);
+      where = v128.bitselect(i32x4.splat(first + r), where, f32x4.gt(value, largest));
+      largest = f32x4.pmax(largest, value);
+    }
+    v128.store(out + at, largest);
+    v128.store(chosen + at, where);
+  }
+}

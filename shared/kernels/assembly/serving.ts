@@ -1,0 +1,5 @@
+// The module that ships in the worker.
+export { gruStep, lstmStep } from "./cells";
+export { crfTable, forwardBackward, pathProbability, viterbi } from "./crf";
+export { int8Product, packInt8 } from "./int8-product";
+export { softmax } from "./softmax";

@@ -1,0 +1,38 @@
+import type { Engine, Network } from "./engines/engine.ts";
+import { simd } from "./engines/simd/index.ts";
+import { SpanletError } from "./errors.ts";
+import { type ModelParts, readModelFile } from "./file/model-file.ts";
+import type { Model } from "./model.ts";
+import { createTagger } from "./tagging/tagger.ts";
+
+export interface LoadOptions {
+  /** The fused kernels by default. The reference engine is `import { onnxruntime } from "spanlet/onnxruntime"`. */
+  readonly engine?: Engine;
+  /** What error messages call the file. */
+  readonly name?: string;
+}
+
+/** Puts the tokenizer, the features and the decoder around a network. The trainer scores its float network this way. */
+export function createModel(parts: ModelParts, network: Network): Model {
+  return createTagger(parts as any, network);
+}
+
+/**
+ * Opens a model file. The model keeps using `bytes`, so do not change them.
+ *
+ * ```ts
+ * const model = await loadModel(bytes);
+ * const { entities } = await model.predict("Anna lives in Oslo");
+ * ```
+ */
+export async function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<Model> {
+  const { engine = simd, name } = options;
+  const file = readModelFile(bytes, name);
+  if (!engine.covers(file)) {
+    throw new SpanletError(
+      `${file.name} has a graph that the ${engine.name} engine does not cover. ` +
+        'Load it with { engine: onnxruntime }, imported from "spanlet/onnxruntime".',
+    );
+  }
+  return createModel(file, await engine.open(file));
+}

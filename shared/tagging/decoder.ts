@@ -1,0 +1,48 @@
+import { Workspace } from "../kernels/workspace.ts";
+import type { Span } from "./schemes.ts";
+import type { TagSet } from "./tag-set.ts";
+
+export interface ScoredSpan extends Span {
+  readonly score: number;
+}
+
+/** Turns a sentence's scores into entities. A softmax head is decoded the same way, with moves that all score 0. */
+export class Decoder {
+  private readonly space = new Workspace();
+  private readonly states: number;
+  private readonly table: number;
+
+  constructor(
+    private readonly tags: TagSet,
+    moves?: Float32Array,
+  ) {
+    const { space } = this;
+    this.states = tags.size + 1;
+    this.table = space.allocate((16 * this.states + 8) * this.states);
+    space.scoped(() => space.kernels.crfTable(space.copy(tags.legalMoves(moves)), this.states, this.table));
+  }
+
+  /** The token spans of the best legal path through `scores` [tokens, tags], each with its probability over all paths. */
+  decode(scores: Float32Array): ScoredSpan[] {
+    const { space, tags, states, table } = this;
+    const { viterbi, forwardBackward, pathProbability } = space.kernels;
+    const length = scores.length / tags.size;
+    return space.scoped(() => {
+      const input = space.copy(scores);
+      const work = space.allocate(3 * length * states * 8);
+      const path = space.allocate(length * 4);
+      viterbi(table, states, input, tags.size * 4, length, work, path);
+
+      const spans: ScoredSpan[] = [];
+      for (let token = 0, start = 0; token < length; token++) {
+        const tag = space.ints[path / 4 + token];
+        if (!tags.continues(tag)) start = token;
+        if (tag === tags.outside || tags.goesOn(tag)) continue;
+        if (spans.length === 0) forwardBackward(table, states, input, tags.size * 4, length, work);
+        const score = pathProbability(table, states, length, work, path, start, token + 1);
+        spans.push({ start, end: token + 1, label: tags.labelOf(tag), score });
+      }
+      return spans;
+    });
+  }
+}

@@ -1,0 +1,76 @@
+import type { Scalar, Tensor1D, Tensor2D, Variable } from "@tensorflow/tfjs-core";
+import type { Cell } from "../../shared/file/manifest.ts";
+
+// N tokens, the sequences' laid end to end with no padding. D inputs, H state, G gates, K tags.
+
+export interface Dense {
+  /** [inputs, outputs] */
+  readonly weights: Tensor2D;
+  readonly bias: Tensor1D;
+}
+
+/** One direction of a recurrent layer. Every sequence starts from a state of zeros. */
+export interface Recurrence {
+  readonly cell: Cell;
+  /** [D, G H], with the gates in ONNX's order. */
+  readonly input: Dense;
+  /** [H, G H] */
+  readonly recurrent: Dense;
+  readonly lengths: Int32Array;
+  readonly backwards: boolean;
+  /** More columns of input, after those of `x`, that need no gradient. */
+  readonly frozen?: Tensor2D;
+}
+
+/** For each link `i`, row `targets[i]` of the result gains `weights[i]` times row `sources[i]` of a table. */
+export interface Links {
+  readonly sources: Int32Array;
+  readonly targets: Int32Array;
+  readonly weights: Float32Array;
+}
+
+export interface GoldPaths {
+  /** [N] */
+  readonly tags: Int32Array;
+  readonly lengths: Int32Array;
+  /** [K + 1 from, K + 1 to]: 0, or minus infinity for a banned move. State K is the sentence boundary. */
+  readonly legal: Float32Array;
+}
+
+/** A parameter, its two Adam moments, and its gradient. */
+export interface Slot {
+  readonly weights: Variable;
+  readonly mean: Variable;
+  readonly square: Variable;
+  readonly gradient: Tensor1D | Tensor2D;
+  /** For a table: the distinct rows that the gradient's rows belong to. The other rows and their moments stay. */
+  readonly rows?: Int32Array;
+  /** The weights are multiplied by this first. */
+  readonly shrink: number;
+  /** The learning rate, with the correction for the moments' bias in it. */
+  readonly rate: number;
+}
+
+export const ADAM = { beta1: 0.9, beta2: 0.999, epsilon: 1e-8 } as const;
+
+/**
+ * The costly steps of training, each one operation with a gradient. `portable` builds them from tfjs operations and
+ * runs anywhere; a backend replaces those that it can do faster. Nothing else touches a tensor's memory.
+ */
+export interface Operations {
+  /** Which implementation this is. */
+  readonly name: string;
+  dense(x: Tensor2D, layer: Dense): Tensor2D;
+  /** [N, D] to the state after each token, [N, H]. */
+  recurrent(x: Tensor2D, layer: Recurrence): Tensor2D;
+  /** [count, width]. There may be no links. */
+  sumRows(table: Tensor2D, links: Links, count: number): Tensor2D;
+  /** [N, width] to each sequence's largest values, [sequences, width]. */
+  maxPool(x: Tensor2D, lengths: Int32Array): Tensor2D;
+  /** Summed over sentences. scores: [N, K]; moves: [K + 1, K + 1]. */
+  crfLoss(scores: Tensor2D, moves: Tensor2D, gold: GoldPaths): Scalar;
+  /** Summed over rows. */
+  crossEntropy(scores: Tensor2D, gold: Int32Array): Scalar;
+  /** One step of Adam, after scaling the gradients down to a joint norm of at most `clip`. */
+  update(slots: readonly Slot[], clip: number): void;
+}

@@ -1,0 +1,43 @@
+import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
+import "@tensorflow/tfjs-backend-wasm";
+import * as tf from "@tensorflow/tfjs-core";
+import { ADAM, type Operations, type Slot } from "../operations.ts";
+import { dense } from "./dense.ts";
+import { Heap } from "./heap.ts";
+import { crfLoss, crossEntropy } from "./losses.ts";
+import { recurrent } from "./recurrent.ts";
+import { maxPool, sumRows } from "./rows.ts";
+
+/** Updates the variables in place. That is safe because no product of theirs goes through XNNPACK, which caches weights. */
+function update(heap: Heap, slots: readonly Slot[], clip: number): void {
+  const { adam, sumOfSquares } = heap.kernels;
+  const norm = Math.sqrt(slots.reduce((sum, { gradient }) => sum + sumOfSquares(heap.at(gradient), gradient.size), 0));
+  const scale = clip / Math.max(norm, clip);
+  tf.tidy(() => {
+    for (const slot of slots) {
+      const [weights, mean, square, gradient] = [slot.weights, slot.mean, slot.square, slot.gradient].map((t) =>
+        heap.at(t),
+      );
+      const rows = slot.rows ? heap.upload(slot.rows) : 0;
+      const [count, width = 0] = slot.rows ? slot.gradient.shape : [1, slot.gradient.size];
+      const { beta1, beta2, epsilon } = ADAM;
+      adam(weights, mean, square, gradient, rows, count, width, scale, slot.rate, slot.shrink, beta1, beta2, epsilon);
+    }
+  });
+}
+
+/** Makes tfjs's wasm backend the current one, and returns our SIMD kernels for it. */
+export async function startWasm(): Promise<Operations> {
+  await tf.setBackend("wasm");
+  const heap = new Heap(tf.backend() as BackendWasm);
+  return {
+    name: "wasm",
+    dense: dense.bind(null, heap),
+    recurrent: recurrent.bind(null, heap),
+    sumRows: sumRows.bind(null, heap),
+    maxPool: maxPool.bind(null, heap),
+    crfLoss: crfLoss.bind(null, heap),
+    crossEntropy: crossEntropy.bind(null, heap),
+    update: update.bind(null, heap),
+  };
+}

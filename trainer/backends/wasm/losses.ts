@@ -1,0 +1,43 @@
+import * as tf from "@tensorflow/tfjs-core";
+import { fused } from "../fused.ts";
+import type { GoldPaths } from "../operations.ts";
+import type { Heap } from "./heap.ts";
+
+/** A loss whose kernel finds the gradients on its way. */
+function loss(inputs: readonly tf.Tensor[], compute: () => [value: number, ...gradients: tf.Tensor[]]): tf.Scalar {
+  return fused(inputs, () => {
+    const [value, ...saved] = compute();
+    return {
+      value: tf.scalar(value),
+      saved,
+      gradient: (dLoss, gradients) => gradients.map((gradient) => tf.mul(gradient, dLoss)),
+    };
+  });
+}
+
+export function crossEntropy(heap: Heap, scores: tf.Tensor2D, gold: Int32Array): tf.Scalar {
+  return loss([scores], () => {
+    const dScores = heap.empty(scores.shape);
+    return [heap.kernels.crossEntropy(heap.at(scores), heap.upload(gold), ...scores.shape, heap.at(dScores)), dScores];
+  });
+}
+
+export function crfLoss(heap: Heap, scores: tf.Tensor2D, moves: tf.Tensor2D, gold: GoldPaths): tf.Scalar {
+  return loss([scores, moves], () => {
+    const states = moves.shape[0];
+    const table = heap.scratch((16 * states + 8) * states);
+    heap.kernels.crfTable(heap.at(tf.add(moves, tf.tensor2d(gold.legal, moves.shape))), states, table);
+    const work = heap.scratch(3 * Math.max(...gold.lengths) * states * 8);
+    const tags = heap.upload(gold.tags);
+    const dScores = heap.empty(scores.shape);
+    const dMoves = heap.zeros(moves.shape);
+    let total = 0;
+    let first = 0;
+    for (const length of gold.lengths) {
+      const [from, to] = [scores, dScores].map((matrix) => heap.at(matrix) + first * (states - 1) * 4);
+      total += heap.kernels.crfLoss(table, states, from, tags + first * 4, length, work, to, heap.at(dMoves));
+      first += length;
+    }
+    return [total, dScores, dMoves];
+  });
+}

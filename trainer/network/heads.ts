@@ -1,0 +1,83 @@
+import * as tf from "@tensorflow/tfjs-core";
+import type { Batch } from "../../shared/engines/engine.ts";
+import { TagSet } from "../../shared/tagging/tag-set.ts";
+import { denseOf, type Pass } from "./encoder.ts";
+import { rowLinks, type Shard } from "./shard.ts";
+
+/** Leaves a column out of a softmax. */
+const ABSENT = -1e4;
+
+const project = (pass: Pass, x: tf.Tensor2D, name: string): tf.Tensor2D =>
+  pass.ops.dense(pass.drop(x, "dropout"), denseOf(pass, name));
+
+/** A language model's states, one row for each token and direction. */
+const byDirection = (pass: Pass, states: tf.Tensor2D): tf.Tensor2D => tf.reshape(states, [-1, pass.encoder.hidden]);
+
+/** `table` and `bias` have a row for each word to score. */
+function wordScores(pass: Pass, states: tf.Tensor2D, table: tf.Tensor2D, bias: tf.Tensor2D): tf.Tensor2D {
+  return pass.ops.dense(project(pass, states, "projection"), {
+    weights: tf.transpose(table),
+    bias: tf.reshape(bias, [-1]),
+  });
+}
+
+/** The scores that an engine gives for the same batch. */
+export function scoresOf(
+  pass: Pass,
+  states: tf.Tensor2D,
+  { lengths, reads }: Pick<Batch, "lengths" | "reads">,
+): tf.Tensor2D {
+  const { ops, head, weights } = pass;
+  if (head.task === "ner") return project(pass, states, "head");
+  if (head.task === "classify") return project(pass, ops.maxPool(states, lengths), "head");
+  const rows = reads as Int32Array;
+  const chosen = ops.sumRows(byDirection(pass, states), rowLinks(rows), rows.length);
+  return wordScores(pass, chosen, weights["head.weights"], weights["head.bias"]);
+}
+
+/**
+ * Each row's softmax runs over the words that were drawn and its own answer. Taking off the log of each word's chance
+ * to be drawn makes the scores estimate those of the full softmax.
+ */
+function sampledLoss(pass: Pass, states: tf.Tensor2D, { lookups, gold, sampling }: Shard): tf.Scalar {
+  const { ops, weights } = pass;
+  const { logChances, drawn } = sampling as NonNullable<Shard["sampling"]>;
+  const columns = logChances.length;
+  const [table, bias] = ["head.weights", "head.bias"].map((name) => ops.sumRows(weights[name], lookups[name], columns));
+  const shared = logChances.map((logChance, column) => (drawn[column] ? -logChance : ABSENT));
+  const offsets = new Float32Array(gold.length * columns);
+  gold.forEach((column, row) => {
+    offsets.set(shared, row * columns);
+    offsets[row * columns + column] = -logChances[column];
+  });
+  const scores = wordScores(pass, byDirection(pass, states), table, bias);
+  return ops.crossEntropy(tf.add(scores, tf.tensor2d(offsets, scores.shape)), gold);
+}
+
+/** A label that is present or absent is a softmax over 0 and its score. */
+function binaryLoss({ ops }: Pass, scores: tf.Tensor2D, gold: Int32Array): tf.Scalar {
+  const column = tf.reshape<tf.Rank.R2>(scores, [-1, 1]);
+  return ops.crossEntropy(ops.dense(column, { weights: tf.tensor2d([[0, 1]]), bias: tf.zeros([2]) }), gold);
+}
+
+/** The loss, summed over a shard's predictions. */
+export function lossOf(pass: Pass, states: tf.Tensor2D, shard: Shard): tf.Scalar {
+  const { ops, head, weights } = pass;
+  const { gold, lengths, lookups } = shard;
+  if (head.task === "lm") return sampledLoss(pass, states, shard);
+  const scores = scoresOf(pass, states, shard);
+  if (head.task === "ner") {
+    if (!head.crf) return ops.crossEntropy(scores, gold);
+    return ops.crfLoss(scores, weights["crf.moves"], {
+      tags: gold,
+      lengths,
+      legal: new TagSet(head.labels).legalMoves(),
+    });
+  }
+  // Each branch must answer alone. Trained on their sum, the quicker would leave the other nothing to learn.
+  const ngrams = ops.sumRows(weights["ngrams.table"], lookups["ngrams.table"], lengths.length);
+  const [first, second] = [scores, ngrams].map((branch) =>
+    head.threshold === undefined ? ops.crossEntropy(branch, gold) : binaryLoss(pass, branch, gold),
+  );
+  return tf.add(first, second);
+}

@@ -1,0 +1,115 @@
+import { createHash } from "node:crypto";
+import { SpanletError } from "../shared/errors.ts";
+import type { Head } from "../shared/file/manifest.ts";
+import { featurizerOf, type ModelFile } from "../shared/file/model-file.ts";
+import { kebab } from "./cli/flags.ts";
+import type { Example } from "./data/example.ts";
+import { readTrainingData } from "./data/training-data.ts";
+import { type Plan, planFor, type TaskSettings, withTaskDefaults } from "./defaults.ts";
+import { type Blueprint, initialWeights, type Weights } from "./network/parameters.ts";
+import { transfer } from "./network/transfer.ts";
+import { openModelFile } from "./open-model.ts";
+import type { Settings } from "./settings.ts";
+import { Lexicon } from "./tasks/lexicon.ts";
+import { noisyShard } from "./tasks/noise.ts";
+import { tagging } from "./tasks/tagging.ts";
+import type { Task, TaskMaker } from "./tasks/task.ts";
+import type { Identity } from "./training/checkpoint.ts";
+import type { Course } from "./training/loop.ts";
+import { chooseVectors } from "./vectors/choose.ts";
+
+const TASKS: Record<Head["task"], TaskMaker> = { ner: tagging, classify: tagging, lm: tagging };
+
+/** Settings that only say where things are or how to run. A resumed run may change them. */
+const INCIDENTAL = new Set(["data", "dev", "out", "from", "vectors", "backend", "threads", "resume", "maxDrop"]);
+
+/** A run that is ready for its first step. */
+export interface Prepared {
+  readonly settings: TaskSettings & Plan;
+  readonly task: Task;
+  readonly blueprint: Blueprint;
+  readonly weights: Weights;
+  readonly shard: Course["shard"];
+  readonly dev: readonly Example[];
+  readonly earlier?: ModelFile;
+  readonly identity: Identity;
+}
+
+/** The settings that going on from a model fixes. Asking for others is a mistake. */
+function inheritedFrom(
+  { name, manifest: { encoder, head }, tensors }: ModelFile,
+  settings: Settings,
+  task: Head["task"],
+): Partial<Settings> {
+  const fixed = { ...encoder, features: [...encoder.features], embedding: tensors["features.table"].shape[1] };
+  const inherited: Partial<Settings> =
+    head.task === "lm" && task === "lm"
+      ? { ...fixed, unit: head.unit, projection: tensors["head.weights"].shape[1] }
+      : fixed;
+  for (const [key, value] of [...Object.entries(inherited), ["vectors", "its own"]]) {
+    const given = settings[key as keyof Settings];
+    if (given !== undefined && String(given) !== String(value)) {
+      throw new SpanletError(
+        `--${kebab(key)} cannot be ${given} with --from, because ${name} has ${value}. Leave it out.`,
+      );
+    }
+  }
+  if (head.task === "lm" && task !== "lm" && head.unit === "character") {
+    throw new SpanletError(
+      `${name} reads characters, so it cannot start a model that reads words. Use \`spanlet pretrain\`.`,
+    );
+  }
+  return inherited;
+}
+
+function digest(pieces: Iterable<string | Uint8Array>): string {
+  const hash = createHash("sha256");
+  for (const piece of pieces) hash.update(piece);
+  return hash.digest("base64");
+}
+
+const digestExamples = (examples: readonly Example[]): string =>
+  digest(examples.map(({ text, tokens, spans, labels }) => JSON.stringify([text, tokens?.length, spans, labels])));
+
+/** Reads the data and the vectors, and builds the vocabulary from the training examples alone. */
+export async function prepare(given: Settings, log: (line: string) => void): Promise<Prepared> {
+  const earlier = given.from === undefined ? undefined : await openModelFile(given.from);
+  const { train, dev, task: kind } = await readTrainingData(given, log);
+  const chosen = withTaskDefaults(given, kind, earlier ? inheritedFrom(earlier, given, kind) : {});
+  const lexicon = new Lexicon();
+  const task = TASKS[kind](train, lexicon, chosen, earlier?.manifest.head.task === kind ? earlier : undefined);
+  const settings = { ...chosen, ...planFor(chosen, task.lengths) };
+
+  const vectors = await chooseVectors(settings, lexicon, earlier);
+  log(`vectors: ${vectors.note}`);
+  const { cell, layers, hidden, directions, features, embedding, projection, maxFeatures } = settings;
+  const counts = lexicon.countFeatures(features, settings.caseAugmentation > 0);
+  const featureKeys = counts.commonest(maxFeatures, earlier?.tensors["features.keys"]);
+  const blueprint: Blueprint = {
+    manifest: { encoder: { cell, layers, hidden, directions, features }, head: task.head },
+    tensors: { ...vectors.table, "features.keys": featureKeys, ...task.tensors },
+    embedding,
+    projection,
+  };
+  const weights = { ...initialWeights(blueprint, settings.seed), ...task.initial };
+  if (earlier) transfer(earlier, blueprint, weights);
+
+  const ids = lexicon.featurise(featurizerOf(blueprint));
+  const decisive = Object.entries(settings).filter(([key]) => !INCIDENTAL.has(key));
+  return {
+    settings,
+    task,
+    blueprint,
+    weights,
+    dev,
+    earlier,
+    shard: (items, random, epoch) => noisyShard(task.draw(items, random, epoch), ids, settings, random),
+    identity: {
+      "the training data": digestExamples(train),
+      "the dev data": digestExamples(dev),
+      "the vectors": digest(Object.values(vectors.table).map(({ bytes }) => bytes)),
+      "the model of --from": digest(earlier ? [earlier.bytes] : []),
+      ...Object.fromEntries(decisive.map(([key, value]) => [`--${kebab(key)}`, String(value)])),
+    },
+  };
+}

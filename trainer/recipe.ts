@@ -1,0 +1,50 @@
+import { readFile } from "node:fs/promises";
+import { dirname, isAbsolute, join } from "node:path";
+import { parse, TomlError } from "smol-toml";
+import { SpanletError } from "../shared/errors.ts";
+import { kebab } from "./cli/flags.ts";
+import { fileError } from "./files.ts";
+import { isBundledName } from "./open-model.ts";
+import { settingsSchema } from "./settings.ts";
+
+const KEYS = new Map(Object.keys(settingsSchema.shape).map((key) => [kebab(key), key]));
+
+/** Keys whose values are paths to read. */
+const SOURCES = new Set(["data", "dev", "vectors", "from"]);
+
+function parseToml(text: string, path: string): Record<string, unknown> {
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    throw new SpanletError(`${path}:${error.line}: ${error.message.trim()}`);
+  }
+}
+
+/**
+ * A TOML recipe's values under the names of the settings, not yet checked. Its paths are relative to its own folder;
+ * if `root` is given, those that it reads are relative to that.
+ */
+export async function readRecipe(path: string, root = dirname(path)): Promise<Record<string, unknown>> {
+  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(fileError(error, "read", path)));
+  const under = (folder: string, value: unknown): unknown =>
+    typeof value !== "string" || isAbsolute(value) || value === "none" || isBundledName(value)
+      ? value
+      : join(folder, value);
+
+  const entries = Object.entries(parseToml(new TextDecoder().decode(bytes), path)).map(([name, given]) => {
+    const key = KEYS.get(kebab(name).replaceAll("_", "-"));
+    if (!key)
+      throw new SpanletError(`${path}: "${name}" is not a setting. The settings are: ${[...KEYS.keys()].join(", ")}.`);
+    // Where a list is expected, one value may stand alone.
+    const field = settingsSchema.shape[key as keyof typeof settingsSchema.shape];
+    const value =
+      typeof given === "string" && !field.safeParse(given).success && field.safeParse([given]).success
+        ? [given]
+        : given;
+    if (key === "out") return [key, under(dirname(path), value)];
+    if (!SOURCES.has(key)) return [key, value];
+    return [key, Array.isArray(value) ? value.map((item) => under(root, item)) : under(root, value)];
+  });
+  return Object.fromEntries(entries);
+}

@@ -1,0 +1,132 @@
+import { existsSync, mkdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { SpanletError } from "../shared/errors.ts";
+import { createModel } from "../shared/load.ts";
+import { selectBackend } from "./backends/select.ts";
+import { exportModel, withWeights } from "./export/export.ts";
+import { fileError, writeWhole } from "./files.ts";
+import { finish, scoresOf } from "./finish.ts";
+import { Monitor } from "./monitor/monitor.ts";
+import { Terminal } from "./monitor/terminal.ts";
+import type { Weights } from "./network/parameters.ts";
+import { type Prepared, prepare } from "./prepare.ts";
+import { counted } from "./report/terminal.ts";
+import { assess } from "./scoring/evaluate.ts";
+import type { Settings } from "./settings.ts";
+import { loadCheckpoint, type RunState, saveCheckpoint } from "./training/checkpoint.ts";
+import { bestEpoch, type Scores, shortfall } from "./training/history.ts";
+import { type Course, runLoop } from "./training/loop.ts";
+import { Team } from "./training/team.ts";
+
+export interface TrainOptions {
+  /** Takes each line of progress. */
+  readonly log?: (line: string) => void;
+  /** Whether to draw a progress bar on standard error. */
+  readonly live?: boolean;
+  /** Called when the first step is about to start. When its signal aborts, the run saves a checkpoint and returns. */
+  readonly interruption?: () => AbortSignal;
+}
+
+export type TrainResult =
+  | { readonly interrupted: true }
+  | {
+      readonly interrupted: false;
+      readonly float: Scores;
+      readonly int8: Scores;
+      readonly tables: readonly (readonly string[])[][];
+    };
+
+/** The folder beside the model for its checkpoint, curves and report. */
+export const runFolderOf = (out: string): string => `${out.replace(/\.onnx$/i, "")}.run`;
+
+/** Finds out now, and not after an hour of training, that the model cannot be written. */
+function checkOutput(out: string): void {
+  if (!/\.onnx$/i.test(out)) throw new SpanletError(`--out is ${out}, but a model's file name must end in .onnx.`);
+  if (existsSync(out) && statSync(out).isDirectory())
+    throw new SpanletError(`--out is ${out}, which is a folder. Name a file.`);
+}
+
+async function startingState(run: Prepared, checkpoint: string, log: (line: string) => void): Promise<RunState> {
+  const resumed = run.settings.resume ? await loadCheckpoint(checkpoint, run.identity) : undefined;
+  if (run.settings.resume)
+    log(
+      resumed ? `resuming after step ${resumed.step}` : `no checkpoint at ${checkpoint}: starting from the beginning`,
+    );
+  return resumed ?? { step: 0, history: { steps: [], epochs: [] }, parts: { weights: run.weights } };
+}
+
+async function divergence(
+  { blueprint, settings }: Prepared,
+  step: number,
+  best: Weights | undefined,
+): Promise<SpanletError> {
+  const rescued = join(runFolderOf(settings.out), "best.onnx");
+  if (best) await writeWhole(rescued, exportModel(withWeights(blueprint, best, "int8")));
+  return new SpanletError(
+    `The loss stopped being a number at step ${step}. Train again with a --learning-rate below ${settings.learningRate}. ` +
+      (best ? `The best model so far is in ${rescued}.` : "No epoch had ended, so there is no model to keep."),
+  );
+}
+
+/** Trains a model and writes its int8 file. `--out` is touched only once that file has been scored and has passed. */
+export async function train(
+  given: Settings,
+  { log = () => {}, live = false, interruption }: TrainOptions = {},
+): Promise<TrainResult> {
+  checkOutput(given.out);
+  const { ops, description } = await selectBackend(given.backend);
+  const run = await prepare(given, log);
+  const { settings, blueprint, dev } = run;
+  const folder = runFolderOf(settings.out);
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw fileError(error, "write", folder);
+  }
+  const checkpoint = join(folder, "checkpoint");
+  const start = await startingState(run, checkpoint, log);
+
+  const team = new Team(ops, blueprint, settings, ops.name === "wasm" ? settings.threads : 1);
+  log(`backend: ${description}`);
+  log(
+    `training: ${counted(settings.epochs, "epoch")}, batches of ${settings.batchSize}, ${counted(team.size, "thread")}`,
+  );
+  const terminal = new Terminal(log, settings.epochs, live);
+  try {
+    const monitor = new Monitor(folder, start.history, terminal);
+    const course: Course = {
+      ...settings,
+      lengths: run.task.lengths,
+      shard: run.shard,
+      score: async (weights) =>
+        scoresOf(await assess(createModel(withWeights(blueprint, weights, "float"), team), dev)),
+      save: (state) => saveCheckpoint(checkpoint, run.identity, state),
+    };
+    const { ending, step, best } = await runLoop(team, course, start, monitor, interruption?.());
+    terminal.close();
+    if (ending === "interrupted") {
+      log(`saved ${checkpoint} after step ${step}. Run the same command with --resume to go on.`);
+      return { interrupted: true };
+    }
+    if (ending === "diverged" || !best) throw await divergence(run, step, best);
+    if (ending === "stalled") log(`stopping early: no better dev score in ${counted(settings.patience, "epoch")}`);
+
+    const { bytes, float, int8, report } = await finish(run, team, best);
+    monitor.writePage(report);
+    const lost = shortfall(int8, float);
+    if (!(lost <= settings.maxDrop)) {
+      throw new SpanletError(
+        `The int8 file scores ${lost.toFixed(2)} points below float on dev data, so ${settings.out} was not written. ` +
+          `The checkpoint is kept in ${checkpoint}. With little dev data this can be chance: ` +
+          `to accept it, add --resume --max-drop ${Math.ceil(lost)}.`,
+      );
+    }
+    await writeWhole(settings.out, bytes);
+    const size = (bytes.length / 1e6).toFixed(2);
+    log(`wrote ${settings.out} (${size} MB) from epoch ${bestEpoch(start.history)?.epoch}; curves in ${monitor.page}`);
+    return { interrupted: false, float, int8, tables: report.tables };
+  } finally {
+    terminal.close();
+    await team.dispose();
+  }
+}

@@ -1,0 +1,44 @@
+export type Scores = Readonly<Record<string, number>>;
+
+interface Moment {
+  readonly step: number;
+  /** Milliseconds since 1970. */
+  readonly time: number;
+}
+
+/** The steps since the last such record. */
+export interface StepRecord extends Moment {
+  readonly loss: number;
+  readonly learningRate: number;
+  readonly tokensPerSecond: number;
+}
+
+export interface EpochRecord extends Moment {
+  /** From 1. */
+  readonly epoch: number;
+  /** On dev data. */
+  readonly scores: Scores;
+}
+
+export interface History {
+  readonly steps: StepRecord[];
+  readonly epochs: EpochRecord[];
+}
+
+/** The score that epochs are compared on. */
+export const mainScoreOf = (scores: Scores): string => ("perplexity" in scores ? "perplexity" : "f1");
+
+/** How far `scores` fall short of `reference`: in points of F1, or in per cent of perplexity. */
+export function shortfall(scores: Scores, reference: Scores): number {
+  return 100 * ("perplexity" in scores ? scores.perplexity / reference.perplexity - 1 : reference.f1 - scores.f1);
+}
+
+/** Of equals, the latest: it has trained longest. */
+export const bestEpoch = ({ epochs }: History): EpochRecord | undefined =>
+  epochs.reduce<EpochRecord | undefined>(
+    (best, next) => (best && shortfall(next.scores, best.scores) > 0 ? best : next),
+    undefined,
+  );
+
+export const formatScore = (name: string, value: number): string =>
+  (name === "perplexity" ? value : 100 * value).toFixed(2);
