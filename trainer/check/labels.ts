@@ -1,5 +1,6 @@
 import { type Example, labelsOf } from "../data/example.ts";
 import { type Problems, place, quote } from "../data/problems.ts";
+import { plainLabel } from "../data/spellings.ts";
 import type { Split } from "./leaks.ts";
 
 /** A label with fewer examples than this can hardly be learned. */
@@ -33,7 +34,7 @@ export function checkLabels(splits: readonly Split[], problems: Problems): void 
   }
   const spellings = new Map<string, string>();
   for (const [label, { first }] of new Map([training, ...later].flatMap((uses) => [...uses]))) {
-    const plain = label.normalize("NFKC").toLowerCase();
+    const plain = plainLabel(label);
     const other = spellings.get(plain);
     if (other === undefined) spellings.set(plain, label);
     else {

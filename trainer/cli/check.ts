@@ -8,6 +8,7 @@ import { dataOptions } from "../data/options.ts";
 import { scanData } from "../data/read.ts";
 import { firstOf, type Part } from "../data/sources.ts";
 import { counted } from "../report/terminal.ts";
+import { readVectorKeys, wordHash } from "../vectors/read.ts";
 import { addFlags, parseFlags } from "./flags.ts";
 
 const flags = z.object({
@@ -20,8 +21,9 @@ const flags = z.object({
   ...dataOptions.shape,
 });
 
-async function readVocabulary(_path: string): Promise<Vocabulary> {
-  throw new Error("VECTORS");
+async function readVocabulary(path: string): Promise<Vocabulary> {
+  const keys = await readVectorKeys(path);
+  return (text, start, end) => keys.has(wordHash(text, start, end));
 }
 
 export function define(command: Command): void {

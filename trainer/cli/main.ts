@@ -13,6 +13,9 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   check: { summary: "count what is in your data, and find what is wrong with it", load: () => import("./check.ts") },
   split: { summary: "divide data into train, dev and test, with no leaks", load: () => import("./split.ts") },
   convert: { summary: "write data as JSONL or CoNLL", load: () => import("./convert.ts") },
+  init: { summary: "write a commented recipe for your data", load: () => import("./init.ts") },
+  evaluate: { summary: "score a model on labelled data", load: () => import("./evaluate.ts") },
+  predict: { summary: "run a model on a text a line, or on a data file", load: () => import("./predict.ts") },
 };
 
 const USER_MISTAKE = 2;

@@ -17,6 +17,7 @@ const KINDS = {
   "unseen-label": ["warning", "labels that training never sees"],
   "rare-label": ["warning", "rare labels"],
   "similar-labels": ["warning", "labels that differ only in case"],
+  respelt: ["warning", "labels read in their usual spelling"],
   "unused-mapping": ["warning", "label mappings that match nothing"],
   "low-coverage": ["warning", "splits that the vectors cover poorly"],
   "off-boundary": ["warning", "spans that cut a token"],

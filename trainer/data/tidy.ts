@@ -1,12 +1,14 @@
 import type { Span } from "../../shared/tagging/schemes.ts";
 import { offsetConverter } from "../../shared/text/offsets.ts";
 import { tokenize } from "../../shared/text/tokenizer.ts";
-import type { Example } from "./example.ts";
+import { type Example, labelsOf } from "./example.ts";
 import type { Draft, DraftSpan } from "./formats/reader.ts";
 import type { LabelMap } from "./label-map.ts";
 import type { DataOptions } from "./options.ts";
 import { longestFirst } from "./overlaps.ts";
 import { type Problems, quote } from "./problems.ts";
+import { usualSpellings } from "./spellings.ts";
+import { tally } from "./tally.ts";
 import { type Range, trimmed, widened } from "./tokens.ts";
 
 export interface Tidying {
@@ -64,6 +66,26 @@ function tidyClasses(
   return labels;
 }
 
+/** Gives each label of a file the spelling that the file most often has for it. */
+function respelt(examples: Example[], problems: Problems): Example[] {
+  const spellings = usualSpellings(tally(examples.flatMap(labelsOf)));
+  if (spellings.size === 0) return examples;
+  return examples.map((example) => {
+    const usual = (label: string): string => {
+      const other = spellings.get(label);
+      if (other)
+        problems.add(
+          "respelt",
+          example.origin,
+          `${quote(label)} is read as ${quote(other)}. If they differ, rename one with --map-label.`,
+        );
+      return other ?? label;
+    };
+    const spans = example.spans?.map((span) => ({ ...span, label: usual(span.label) }));
+    return { ...example, spans, labels: example.labels && [...new Set(example.labels.map(usual))] };
+  });
+}
+
 /** Makes examples of one file's drafts, and accounts for each row and span that does not become part of one. */
 export function tidy(drafts: readonly Draft[], tidying: Tidying): Example[] {
   const { problems, labelMap } = tidying;
@@ -87,5 +109,5 @@ export function tidy(drafts: readonly Draft[], tidying: Tidying): Example[] {
       examples.push({ text, tokens, spans, labels, document, group, mentions, origin });
     }
   }
-  return examples;
+  return respelt(examples, problems);
 }

@@ -26,7 +26,12 @@ function findSeparator(cells: readonly string[]): string | undefined {
 /** A class that is a number has its name from `--label-names`. A spreadsheet's `1.0` is `1`. */
 export function classNamer({ options }: Reading): (label: string) => string {
   const names = listed(options.labelNames);
-  return (label) => (/^\d+(\.0+)?$/.test(label) ? (names[Number(label)] ?? label.replace(/\.0+$/, "")) : label);
+  return (label) => {
+    const digits = label.normalize("NFKC");
+    if (!/^\d+([.,]0+|(\.\d+)?e\+\d+)?$/i.test(digits)) return label;
+    const number = Number.parseFloat(digits);
+    return names[number] ?? (/\D/.test(digits) ? String(number) : digits);
+  };
 }
 
 /** The classes in each cell of a column; undefined for an empty cell. */

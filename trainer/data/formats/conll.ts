@@ -22,8 +22,16 @@ interface Layout {
 
 const SAMPLE_LINES = 2000;
 const DOCUMENT_START = /^(-DOCSTART|#\s*newdoc\b)/;
-const HEADER = /^(words?|tokens?|form|text)$/i;
+export const TOKEN_HEADER = /^(words?|tokens?|form|text)$/i;
+const TAG_HEADER = /^(ner|ne|bio|iob|entity|(ner.?)?(tag|label)s?)$/i;
+/** How far down a header may be. */
+const HEADER_LINES = 5;
 const CHUNK = /^[BI]-(NP|VP|PP)$/;
+/** What a spreadsheet makes of two common tokens. Any other quotation mark is part of its token. */
+const SPREADSHEET_TOKENS = new Map([
+  ['""""', '"'],
+  ['","', ","],
+]);
 const MISC_TAG = /(?:^|\|)(?:NE|NER|name)=([^|]+)/i;
 
 const cellsOf = (line: string, tabs: boolean): string[] =>
@@ -33,8 +41,13 @@ function layoutOf(file: TextFile, options: DataOptions): Layout {
   const lines = firstLines(file, SAMPLE_LINES).filter((line) => !/^(-DOCSTART|# )/.test(line));
   const tabs = shareOf(lines, (line) => line.trim().includes("\t")) > 0.5;
   const rows = lines.map((line) => cellsOf(line.trimEnd(), tabs));
-  const named = rows[0]?.some((cell) => HEADER.test(cell)) && !rows[0].some((cell) => areTags([cell]));
-  const header = (options.header ? options.header === "yes" : named) ? rows.shift() : undefined;
+  const isHeader = (row: string[]): boolean =>
+    row.length === rows.at(-1)?.length &&
+    row.some((cell) => TOKEN_HEADER.test(cell)) &&
+    row.some((cell) => TAG_HEADER.test(cell));
+  const named = rows.slice(0, HEADER_LINES).findIndex(isHeader);
+  const top = options.header === "no" ? 0 : Math.max(named + 1, options.header ? 1 : 0);
+  const header = rows.splice(0, top).at(-1);
   const width = commonest(rows.map((row) => row.length)) ?? 0;
   const counts = ([id]: string[], i: number): boolean => /^[01]$/.test(id) || +id === +rows[i - 1]?.[0] + 1;
   const numbered = width > 2 && shareOf(rows, counts) > 0.7;
@@ -97,7 +110,8 @@ export function readConll(file: TextFile, reading: Reading): Iterable<Example> {
     // CoNLL-U's `3-4` spans the words that follow it, and `3.1` is a word that was never written.
     if (numbered && /^\d+[-.]\d+$/.test(cells[0])) continue;
     if (headerDue) {
-      headerDue = false;
+      headerDue = cellsOf(text.trimEnd(), tabs).join() !== layout.header?.join();
+      if (headerDue) reading.problems.add("skipped-line", { file: file.path, line }, `${quote(text)} is a title.`);
       continue;
     }
     // A token that is a space leaves no cell where spaces part the columns.
@@ -112,7 +126,7 @@ export function readConll(file: TextFile, reading: Reading): Iterable<Example> {
       open = { tokens: [], tags: [], lines: [] };
       sentences.push({ ...open, document, origin: { file: file.path, line } });
     }
-    open.tokens.push(cells[token] ?? "");
+    open.tokens.push(SPREADSHEET_TOKENS.get(cells[token]) ?? cells[token] ?? "");
     open.tags.push(inMisc ? (MISC_TAG.exec(cells[tag])?.[1] ?? "O") : cells[tag]);
     open.lines.push(line);
   }

@@ -35,7 +35,9 @@ function parseWhole({ path, text }: TextFile): unknown {
     return JSON.parse(text);
   } catch (error) {
     const { message } = error as SyntaxError;
-    const position = Number(/position (\d+)/.exec(message)?.[1] ?? (message.includes("end of") ? text.length : 0));
+    // V8 gives a position, or else quotes the ten characters on each side of the fault.
+    const around = /, (?:\.\.\.)?"(.*)"(?:\.\.\.)? is not/s.exec(message)?.[1];
+    const position = Number(/position (\d+)/.exec(message)?.[1] ?? (around ? text.indexOf(around) + 10 : text.length));
     const line = text.slice(0, position).split("\n").length;
     throw new SpanletError(
       `${path}:${line}: this is not valid JSON (${printable(message)}). Correct it, or export it again.`,

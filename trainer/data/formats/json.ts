@@ -74,7 +74,7 @@ function findKeys(entries: readonly Entry[], { options, textsOnly }: Reading): K
   const valuesOf = (key: string): string[] =>
     entries.map(([record]) => (isScalar(record[key]) ? `${record[key]}` : ""));
   const count = keys.classes ? new Set(valuesOf(keys.classes)).size : 0;
-  const ids = keys.group ? [] : names.filter((key) => /id$/i.test(key));
+  const ids = keys.group ? [] : names.filter((key) => /id$/i.test(key)).slice(0, 10);
   return { ...keys, document: ids.find((key) => namesDocuments(key, valuesOf(key), count)) };
 }
 

@@ -60,7 +60,7 @@ function placed(
 /** How many of a text's spans cannot be placed, or cut a token with no mention to vouch for that. */
 function misfits(record: Annotated, convention: Convention): number {
   const { text, spans = [] } = record;
-  const tokens = tokenize(text);
+  const tokens = tokenize(spans.every(({ mention }) => mention !== undefined) ? "" : text);
   return placed(record, convention).filter(
     (span, i) => !span || (spans[i].mention === undefined && widened(trimmed(text, span), tokens)),
   ).length;

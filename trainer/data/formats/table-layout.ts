@@ -40,6 +40,12 @@ function findNamedHeader(rows: readonly Row[], width: number, options: DataOptio
 
 const isShort = (cell: string): boolean => cell.length <= 40 && cell.split(" ").length <= 4;
 
+/** The characters in a column's different cells, not counting numbers, dates and ids. */
+function amountOfText(cells: readonly string[]): number {
+  const words = [...new Set(cells)].flatMap((cell) => cell.split(" "));
+  return words.reduce((sum, word) => sum + (/\d/.test(word) && /^[!-~]+$/.test(word) ? 0 : word.length + 1), 0);
+}
+
 function describe({ header }: Columns, column: number, values: readonly string[]): string {
   return `${column + 1} (${quote(header?.[column] ?? values.find(Boolean) ?? "")})`;
 }
@@ -50,9 +56,8 @@ function chooseColumns(
   { options, textsOnly }: Reading,
 ): { text: number; label?: number } {
   const { path, header = [], width } = columns;
-  // Spread over the file, since a table is often sorted by its class.
-  const step = Math.ceil(rows.length / SAMPLE_ROWS);
-  const sample = rows.filter((_, i) => i % step === 0);
+  // Spread over the file and at uneven steps, since its classes may be sorted or take turns.
+  const sample = rows.filter((_, i) => (i * Math.SQRT2) % 1 < SAMPLE_ROWS / rows.length);
   const values = Array.from({ length: width }, (_, column) => sample.map(({ cells }) => cells[column]).filter(Boolean));
   const only = (key: "textColumn" | "labelColumn", ...tiers: number[][]): number | undefined => {
     const found = tiers.find((tier) => tier.length > 0) ?? [];
@@ -65,13 +70,7 @@ function chooseColumns(
   };
   const askedLabel = columnIndex("labelColumn", options, columns);
   const free = [...values.keys()].filter((column) => column !== askedLabel && values[column].length > 0);
-  const letters = values.map(
-    (cells) =>
-      [...new Set(cells)]
-        .join(" ")
-        .replace(/\S*\d\S*/g, "")
-        .replace(/ +/g, " ").length,
-  );
+  const letters = values.map(amountOfText);
   const most = Math.max(...free.map((column) => letters[column]));
   const text =
     columnIndex("textColumn", options, columns) ??

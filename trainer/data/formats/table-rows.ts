@@ -1,5 +1,6 @@
 import Papa from "papaparse";
-import { lineBreakOf, refuseLongLine } from "../lines.ts";
+import { SpanletError } from "../../../shared/errors.ts";
+import { lineBreakOf, linesOf } from "../lines.ts";
 import type { DataOptions } from "../options.ts";
 import { commonest, shareOf } from "../tally.ts";
 import type { TextFile } from "../text.ts";
@@ -13,24 +14,35 @@ export interface Row {
 }
 
 const SAMPLE_CHARACTERS = 1 << 16;
+/** As many as a spreadsheet can have. */
+const MOST_COLUMNS = 16_384;
 /** In order of preference, for a file that two of them fit equally well. */
 const DELIMITERS = ["\t", "; ", ";", ", ", ",", "|"];
 /** Excel's way to name the delimiter on the first line. */
 const DECLARED = /^"?sep=(.)"?\r?$/m;
 
-function parse({ path, text }: TextFile, delimiter: string, quoted: boolean): Row[] {
+/** Whether quotation marks are plain text, enclose cells, or enclose cells as long as none is found to be broken. */
+type Quoting = "none" | "always" | "on trial";
+
+function parse({ path, text }: TextFile, delimiter: string, quoting: Quoting): Row[] {
   const rows: Row[] = [];
   let line = 1;
   let start = 0;
   Papa.parse<string[]>(text, {
     delimiter,
     newline: "\n",
-    fastMode: !quoted,
-    step({ data, errors, meta }) {
+    fastMode: quoting === "none",
+    step({ data, errors, meta }, parser) {
       const broken = errors.length > 0;
-      if (!broken) refuseLongLine(meta.cursor - start, path, line);
-      if (data.some((cell) => cell.trim() !== "")) rows.push({ cells: data.map((cell) => cell.trim()), line, broken });
-      for (let at = text.indexOf("\n", start); at >= 0 && at < meta.cursor; at = text.indexOf("\n", at + 1)) line++;
+      if (data.length > MOST_COLUMNS && text.length > SAMPLE_CHARACTERS) {
+        throw new SpanletError(
+          `${path}:${line}: the row has over ${MOST_COLUMNS} cells. Put each text in its own row.`,
+        );
+      }
+      if (broken || data.some((cell) => cell.trim() !== ""))
+        rows.push({ cells: data.map((cell) => cell.trim()), line, broken });
+      if (broken && quoting === "on trial") parser.abort();
+      for (let at = start; at < meta.cursor; at = text.indexOf("\n", at) + 1 || text.length) line++;
       start = meta.cursor;
     },
   });
@@ -50,15 +62,13 @@ function evenness(rows: readonly Row[]): number {
  * never closes. Quotes count only if they all pair up and the lines are not whole rows without them.
  */
 function parseRows(file: TextFile, delimiter: string): Row[] {
-  if (delimiter !== "\t") return parse(file, delimiter, true);
-  const plain = parse(file, delimiter, false);
-  if (!file.text.includes('"')) return plain;
-  // One stray mark could swallow the rest of the file, so look for strays before parsing with quotes.
-  const stray = /^"(?:[^"]|"")*"[^"]/;
-  if (plain.some(({ cells }) => cells.some((cell) => cell[0] === '"' && stray.test(cell)))) return plain;
-  const quoted = parse(file, delimiter, true);
+  if (delimiter !== "\t") return parse(file, delimiter, "always");
+  const quoted = parse(file, delimiter, "on trial");
+  const broken = quoted.some((row) => row.broken);
   const swallowed = quoted.some(({ cells }) => cells.some((cell) => cell.includes("\n") && cell.includes("\t")));
-  return quoted.some(({ broken }) => broken) || (swallowed && evenness(plain) >= evenness(quoted)) ? plain : quoted;
+  if (!broken && !swallowed) return quoted;
+  const plain = parse(file, delimiter, "none");
+  return broken || evenness(plain) >= evenness(quoted) ? plain : quoted;
 }
 
 const withLineFeeds = (text: string): string => text.replaceAll(lineBreakOf(text) === "\r" ? "\r" : "\r\n", "\n");
@@ -70,22 +80,21 @@ export const isUsualHeader = ({ cells }: Row): boolean =>
 /** The delimiter that best fits the start of a file, and how well: over 1 if it reveals a header. */
 export function findDelimiter({ path, text }: TextFile): { delimiter: string; fit: number } {
   const sample = { path, text: withLineFeeds(text.slice(0, SAMPLE_CHARACTERS)) };
-  const fits = DELIMITERS.map((delimiter) => {
-    const rows = parseRows(sample, delimiter);
-    const width = usualWidth(rows);
-    return { delimiter, width, fit: evenness(rows) + (rows.slice(0, 20).some(isUsualHeader) ? 1 : 0) };
+  const fitOf = (rows: readonly Row[]): number => evenness(rows) + (rows.slice(0, 20).some(isUsualHeader) ? 1 : 0);
+  // Cells are trimmed, so a space after the delimiter matters only where it hides the opening of a quoted cell.
+  const fits = DELIMITERS.filter((mark) => !mark.endsWith(" ") || sample.text.includes(`${mark}"`)).map((delimiter) => {
+    const plain = delimiter === "\t" ? fitOf(parse(sample, delimiter, "none")) : 0;
+    return { delimiter, fit: Math.max(plain, fitOf(parse(sample, delimiter, "always"))) };
   });
-  // Texts are full of commas and have no tabs, and `a, b` is `a,b` only if that loses no column.
-  const [tab] = fits;
-  if (tab.fit > 0.8) return tab;
-  const narrower = (i: number): boolean =>
-    fits[i].delimiter.endsWith(" ") && fits[i].fit <= fits[i + 1].fit && fits[i].width < fits[i + 1].width;
-  const best = fits.filter((_, i) => !narrower(i)).reduce((a, b) => (b.fit > a.fit ? b : a));
+  // Texts are full of commas, and have no tabs.
+  const best = fits[0].fit > 0.8 ? fits[0] : fits.reduce((a, b) => (b.fit > a.fit ? b : a));
   return best.fit > 0.5 ? best : { delimiter: /\.tsv/i.test(path) ? "\t" : ",", fit: 0 };
 }
 
 /** The rows of a table that are not empty, with their cells trimmed. */
 export function readRows(file: TextFile, options: DataOptions): Row[] {
+  // Going through the lines refuses one that is too long, before it is cut into millions of cells.
+  for (const _ of linesOf(file));
   const given = options.delimiter?.replace(/^(\\t|tab)$/, "\t") ?? (options.format === "tsv" ? "\t" : undefined);
   const declared = DECLARED.exec(file.text.slice(0, 10))?.[1];
   const text = withLineFeeds(declared ? file.text.replace(DECLARED, "") : file.text);

@@ -1,0 +1,58 @@
+import type { Command } from "commander";
+import * as z from "zod";
+import type { Model } from "../../shared/model.ts";
+import { describeFiles } from "../check/describe.ts";
+import { type Example, labelsOf } from "../data/example.ts";
+import { dataOptions } from "../data/options.ts";
+import { protectInputs } from "../data/output.ts";
+import { quote } from "../data/problems.ts";
+import { inputsOf, readData } from "../data/read.ts";
+import { firstOf } from "../data/sources.ts";
+import { suitedTo } from "../data/task.ts";
+import { writeWhole } from "../files.ts";
+import { openModel } from "../open-model.ts";
+import { evaluationPage } from "../report/evaluation.ts";
+import { describeScores } from "../report/scores.ts";
+import { assess } from "../scoring/evaluate.ts";
+import { addFlags, parseFlags } from "./flags.ts";
+
+const flags = z.object({
+  json: z.boolean().optional().describe("print the scores as JSON, in fractions of 1"),
+  report: z.string().optional().meta({ title: "file.html", description: "write a page of the scores and mistakes" }),
+  plainText: z.boolean().optional().describe("send data that has tokens as plain text, for the model to cut"),
+  ...dataOptions.shape,
+});
+
+const SHOWN_LABELS = 12;
+
+/** A score that is low only because the two sides name their labels differently would mislead. */
+function warnOfUnknownLabels(model: Model, examples: readonly Example[]): void {
+  const unknown = [...new Set(examples.flatMap(labelsOf))].filter((label) => !model.labels.includes(label));
+  if (unknown.length === 0) return;
+  const some = (labels: readonly string[]): string =>
+    labels.slice(0, SHOWN_LABELS).map(quote).join(", ") + (labels.length > SHOWN_LABELS ? ", …" : "");
+  console.error(
+    `warning: the model never gives ${some(unknown)}, so all of those count as missed. It gives ${some(model.labels)}. ` +
+      "Rename or drop labels with --map-label OLD=NEW.",
+  );
+}
+
+export function define(command: Command): void {
+  command.argument("<model>", "an .onnx file, or the name of a bundled model");
+  command.argument("<data...>", "labelled files, folders or globs; of a folder with splits, its test or dev part");
+  addFlags(command, flags).action(async (name: string, data: string[], given) => {
+    const options = parseFlags(flags, given);
+    const model = await openModel(name);
+    const dataset = await readData(data, options, { parts: (present) => firstOf(present, ["test", "dev"]) });
+    protectInputs([options.report], [name, ...inputsOf(dataset)]);
+    for (const line of [...describeFiles(dataset.files), ...dataset.problems.summary()]) console.error(line);
+    const examples = suitedTo(model.task, dataset.examples);
+    warnOfUnknownLabels(model, examples);
+
+    const assessment = await assess(model, examples, options);
+    console.log(options.json ? JSON.stringify(assessment.scores) : describeScores(assessment));
+    if (options.report === undefined) return;
+    await writeWhole(options.report, evaluationPage(assessment, name, data.join(", ")));
+    console.error(`Wrote ${options.report}.`);
+  });
+}

@@ -1,0 +1,82 @@
+import { statSync } from "node:fs";
+import { type Command, Option } from "commander";
+import { SpanletError } from "../../shared/errors.ts";
+import type { Model } from "../../shared/model.ts";
+import { SCHEMES } from "../../shared/tagging/schemes.ts";
+import { OFFSET_UNITS } from "../../shared/text/offsets.ts";
+import { readLines } from "../data/lines.ts";
+import type { DataOptions } from "../data/options.ts";
+import { protectInputs, writePieces } from "../data/output.ts";
+import { STANDARD_INPUT, unpackedName } from "../data/text.ts";
+import { openModel } from "../open-model.ts";
+import { type LineOptions, predictLines, type Text } from "../scoring/predict-lines.ts";
+import type { SubmissionName, SubmissionOptions } from "../scoring/submissions.ts";
+
+// A plain run loads no schema library and no data reader, so these flags are declared by hand and the rest imported late.
+interface Flags extends LineOptions, SubmissionOptions {
+  readonly to?: "jsonl" | "conll" | SubmissionName;
+}
+
+/** Names that say that a line of the file is not a text. */
+const STRUCTURED = /\.(jsonl?|ndjson|csv|conll\w*|iob\d?|bio)$/i;
+
+async function* plainLines(path: string, options: DataOptions): AsyncGenerator<Text[]> {
+  for await (const lines of readLines(path, options)) yield lines.map((text) => ({ text }));
+}
+
+async function structuredTexts(source: string, flags: Flags): Promise<Text[][]> {
+  const [{ inputsOf, readData }, { dataOptions }, { parseFlags }] = await Promise.all([
+    import("../data/read.ts"),
+    import("../data/options.ts"),
+    import("./flags.ts"),
+  ]);
+  const dataset = await readData([source], parseFlags(dataOptions, { ...flags }), { textsOnly: true });
+  protectInputs([flags.out], inputsOf(dataset));
+  for (const line of dataset.problems.summary()) console.error(line);
+  const { examples } = dataset;
+  return Array.from({ length: Math.ceil(examples.length / 1000) }, (_, i) => examples.slice(i * 1000, (i + 1) * 1000));
+}
+
+async function submit(model: Model, source: string, name: SubmissionName | undefined, flags: Flags): Promise<void> {
+  const { writeSubmission } = await import("../scoring/submissions.ts");
+  const paths = await writeSubmission(model, source, name, flags);
+  console.error(
+    `Wrote ${paths.length > 3 ? `${paths.length} files under ${flags.out ?? source}` : paths.join(" and ")}.`,
+  );
+}
+
+async function predict(name: string, source: string, flags: Flags): Promise<void> {
+  const { to, format, textColumn, out } = flags;
+  protectInputs([out], [name, source === STANDARD_INPUT ? "/dev/stdin" : source]);
+  const model = await openModel(name);
+  const folder = statSync(source, { throwIfNoEntry: false })?.isDirectory();
+  if (to === "geval" || to === "bsnlp") return submit(model, source, to, flags);
+  if (folder && !to && !format) return submit(model, source, undefined, flags);
+  if (to === "conll" && model.task !== "ner")
+    throw new SpanletError("CoNLL holds entities. Use a tagger, or --to jsonl.");
+  const structured = folder || (format !== "text" && (format || textColumn || STRUCTURED.test(unpackedName(source))));
+  const texts = structured ? await structuredTexts(source, flags) : plainLines(source, flags);
+  await writePieces(out, predictLines(model, texts, flags));
+}
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function define(command: Command): void {
+  command
+    .argument("<model>", "an .onnx file, or the name of a bundled model")
+    .argument("[input]", "a text a line; or a data file, a geval challenge or a BSNLP tree", STANDARD_INPUT)
+    .addOption(new Option("--to <format>", "what to write").choices(["jsonl", "conll", "geval", "bsnlp"]))
+    .option("--out <path>", "a file in place of standard output; for geval and BSNLP, a folder")
+    .addOption(new Option("--offsets <unit>", "what start and end count").choices(OFFSET_UNITS).default("codepoint"))
+    .addOption(new Option("--scheme <name>", "the tag scheme of CoNLL").choices(SCHEMES).default("iob2"))
+    .option("--force", "replace BSNLP .out files")
+    .option("--encoding <name>", "the input's encoding, if it is not UTF-8")
+    .option("--format <name>", "read the input as this data format; text for a text a line")
+    .option("--text-column <column>", "the column or JSON key of the text: a name, or a number from 1")
+    .option("--header <answer>", "whether a table has a header row: yes, no")
+    .option("--delimiter <text>", "what parts a table's columns")
+    .option("--skip-invalid", "count and leave out what cannot be read, and go on")
+    .option("--language <code>", "read only this language of a raw/TOPIC/LANGUAGE tree", repeated)
+    .option("--topic <name>", "read only this topic of a raw/TOPIC/LANGUAGE tree", repeated)
+    .action(predict);
+}
