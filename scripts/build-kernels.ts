@@ -15,6 +15,8 @@ const FLAGS = [
   // v128 values cross only between kernels, and the kernels are for 32-bit memories alone.
   ["--disableWarning", "112", "--disableWarning", "201"],
   ["--importMemory", "--noAssert"],
+  // Keeps the names of functions, for profiles.
+  ["--debug"],
 ].flat();
 
 /** A module as JavaScript, for Node and browsers. Workers, which compile nothing at run time, import the `.wasm` instead. */

@@ -1,7 +1,9 @@
+import { createClassifier } from "./classifying/classifier.ts";
 import type { Engine, Network } from "./engines/engine.ts";
 import { simd } from "./engines/simd/index.ts";
 import { SpanletError } from "./errors.ts";
 import { type ModelParts, readModelFile } from "./file/model-file.ts";
+import { createLanguageModel } from "./language/language-model.ts";
 import type { Model } from "./model.ts";
 import { createTagger } from "./tagging/tagger.ts";
 
@@ -14,7 +16,12 @@ export interface LoadOptions {
 
 /** Puts the tokenizer, the features and the decoder around a network. The trainer scores its float network this way. */
 export function createModel(parts: ModelParts, network: Network): Model {
-  return createTagger(parts as any, network);
+  const { manifest, tensors } = parts;
+  const { head } = manifest;
+  if (head.task === "ner") return createTagger({ manifest: { ...manifest, head }, tensors }, network);
+  if (head.task === "classify") return createClassifier({ manifest: { ...manifest, head }, tensors }, network);
+  if (head.task === "lm") return createLanguageModel({ manifest: { ...manifest, head }, tensors }, network);
+  throw new SpanletError("The model is of a kind that this Spanlet does not know. Upgrade Spanlet.");
 }
 
 /**

@@ -22,19 +22,104 @@ export interface PredictOptions {
   readonly offsets?: OffsetUnit;
 }
 
-interface ModelInfo {
+export interface ScoredLabel {
+  readonly label: string;
+  readonly score: number;
+}
+
+export interface Classification {
+  /** The likeliest label; null for a text with no tokens. */
+  readonly label: string | null;
+  readonly score: number | null;
+  /** Every label with its probability, the likeliest first. */
+  readonly labels: ScoredLabel[];
+  /** From a multi-label model: the labels that apply, which may be none. */
+  readonly selected?: string[];
+}
+
+export interface GenerateOptions {
+  /** How many tokens to write: 50 by default, and at most `MOST_TOKENS`. */
+  readonly maxTokens?: number;
+  /** 0.8 by default; 0 always takes the likeliest token. */
+  readonly temperature?: number;
+  /** Draws from this many of the likeliest tokens: 40 by default; 0 for all. For a mask, how many fills: 5. */
+  readonly topK?: number;
+  /** Draws from the fewest tokens whose probabilities add up to this. */
+  readonly topP?: number;
+  /** The same seed, prompt and engine give the same text. Without one, each call differs. */
+  readonly seed?: number;
+  /** Writing ends before the first of these strings. */
+  readonly stop?: readonly string[];
+  /** How many continuations to write, at most `MOST_SAMPLES`. */
+  readonly samples?: number;
+  /** For a mask: score these words and no others. */
+  readonly targets?: readonly string[];
+}
+
+export interface Generation {
+  /** What follows the prompt. */
+  readonly text: string;
+  /** If more than one was asked for: all of them, beginning with `text`. */
+  readonly samples?: string[];
+}
+
+export interface Fill {
+  readonly text: string;
+  readonly score: number;
+}
+
+/** One token of generated text. */
+export interface Piece {
+  /** Its number in the model's vocabulary. */
+  readonly id: number;
+  /** What it adds to the text. That lags while the end of the text could be the start of a stop string. */
+  readonly text: string;
+  readonly logProbability: number;
+  /** On the last piece: why there are no more. */
+  readonly finish?: "length" | "stop";
+}
+
+export interface Perplexity {
+  readonly perplexity: number;
+  /** The tokens predicted, counting the end of each line. */
+  readonly tokens: number;
+  /** The share of them that are not in the vocabulary. They are all scored as one token. */
+  readonly unknown: number;
+}
+
+interface ModelInfo<Options, Result> {
+  /** Empty for a language model. */
   readonly labels: readonly string[];
   /** The name of the engine that runs it. */
   readonly engine: string;
   /** What the file scored on dev data when it was trained, as fractions of 1. */
   readonly scores: Readonly<Record<string, number>>;
-}
-
-export interface Tagger extends ModelInfo {
-  readonly task: "ner";
-  predict(input: Input, options?: PredictOptions): Promise<Tagging>;
+  predict(input: Input, options?: Options): Promise<Result>;
   /** Faster than a call for each input, and gives the same answers. */
-  predictMany(inputs: readonly Input[], options?: PredictOptions): Promise<Tagging[]>;
+  predictMany(inputs: readonly Input[], options?: Options): Promise<Result[]>;
 }
 
-export type Model = Tagger;
+export interface Tagger extends ModelInfo<PredictOptions, Tagging> {
+  readonly task: "ner";
+}
+
+export interface Classifier extends ModelInfo<PredictOptions, Classification> {
+  readonly task: "classify";
+}
+
+/** `predict` fills the `[MASK]` in a text that has one, and continues any other. */
+export interface LanguageModel
+  extends ModelInfo<PredictOptions & GenerateOptions, Generation | { readonly fills: Fill[] }> {
+  readonly task: "lm";
+  generate(prompt: string, options?: GenerateOptions): Promise<Generation>;
+  /** One continuation, as it is written. Leaving the loop stops the work. */
+  stream(prompt: string, options?: GenerateOptions): AsyncGenerator<string>;
+  /** As `stream`, with each token's details. `sample` picks which of `generate`'s samples to write. */
+  pieces(prompt: string, options?: GenerateOptions, sample?: number): AsyncGenerator<Piece>;
+  /** The likeliest tokens for the one `[MASK]` in a text, from the text on both sides. */
+  fillMask(text: string, options?: GenerateOptions): Promise<(Fill & { readonly id: number })[]>;
+  /** Of the forward direction, over the lines read as one text. */
+  perplexity(lines: readonly string[]): Promise<Perplexity>;
+}
+
+export type Model = Tagger | Classifier | LanguageModel;

@@ -10,6 +10,8 @@ import { type Blueprint, initialWeights, type Weights } from "./network/paramete
 import { transfer } from "./network/transfer.ts";
 import { openModelFile } from "./open-model.ts";
 import type { Settings } from "./settings.ts";
+import { classifying } from "./tasks/classifying.ts";
+import { language } from "./tasks/language.ts";
 import { Lexicon } from "./tasks/lexicon.ts";
 import { noisyShard } from "./tasks/noise.ts";
 import { tagging } from "./tasks/tagging.ts";
@@ -18,7 +20,7 @@ import type { Identity } from "./training/checkpoint.ts";
 import type { Course } from "./training/loop.ts";
 import { chooseVectors } from "./vectors/choose.ts";
 
-const TASKS: Record<Head["task"], TaskMaker> = { ner: tagging, classify: tagging, lm: tagging };
+const TASKS: Record<Head["task"], TaskMaker> = { ner: tagging, classify: classifying, lm: language };
 
 /** Settings that only say where things are or how to run. A resumed run may change them. */
 const INCIDENTAL = new Set(["data", "dev", "out", "from", "vectors", "backend", "threads", "resume", "maxDrop"]);

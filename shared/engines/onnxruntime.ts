@@ -1,4 +1,6 @@
 import ort from "#onnxruntime-web";
+import type { Encoder } from "../file/manifest.ts";
+import { sizeOf } from "../file/tensor.ts";
 import type { Batch, Engine } from "./engine.ts";
 
 type Session = Awaited<ReturnType<typeof ort.InferenceSession.create>>;
@@ -22,7 +24,20 @@ function forEachToken(lengths: Int32Array, visit: (token: number, padded: number
   });
 }
 
-async function run(session: Session, batch: Batch): Promise<Float32Array> {
+function languageInputs({ lengths, carry }: Batch, reads: Int32Array, encoder: Encoder): Parameters<Session["run"]>[0] {
+  const { layers, hidden, directions } = encoder;
+  const places: number[] = [];
+  forEachToken(lengths, (_, padded) => places.push(padded));
+  const shape = [2 * layers, lengths.length, hidden];
+  return {
+    reads: new ort.Tensor(
+      reads.map((read) => places[Math.floor(read / directions)] * directions + (read % directions)),
+    ),
+    carry: new ort.Tensor(carry ?? new Float32Array(sizeOf(shape)), shape),
+  };
+}
+
+async function run(session: Session, encoder: Encoder, batch: Batch): Promise<Float32Array> {
   const { lengths } = batch;
   const shape = [Math.max(...lengths), lengths.length];
   const slots = batch.features.length / batch.words.length;
@@ -32,12 +47,15 @@ async function run(session: Session, batch: Batch): Promise<Float32Array> {
     words[padded] = batch.words[token];
     for (let slot = 0; slot < slots; slot++) features[padded * slots + slot] = batch.features[token * slots + slot];
   });
-  const { scores } = await session.run({
+  const { scores, carried } = await session.run({
     features: new ort.Tensor(features, [...shape, slots]),
     lengths: new ort.Tensor(lengths),
     ...(session.inputNames.includes("words") && { words: new ort.Tensor(words, shape) }),
+    ...(batch.reads && languageInputs(batch, batch.reads, encoder)),
   });
+  batch.carry?.set(carried.data as Float32Array);
   const data = scores.data as Float32Array;
+  if (scores.dims.length === 2) return data;
   const width = scores.dims[2];
   const out = new Float32Array(batch.words.length * width);
   forEachToken(lengths, (token, padded) => {
@@ -50,9 +68,9 @@ async function run(session: Session, batch: Batch): Promise<Float32Array> {
 export const onnxruntime: Engine = {
   name: "onnxruntime",
   covers: () => true,
-  async open({ bytes }) {
+  async open({ bytes, manifest }) {
     ort.env.wasm.numThreads = 1;
     const session = await inTurn(() => ort.InferenceSession.create(bytes, { logSeverityLevel: ERRORS_ONLY }));
-    return { engine: this.name, run: (batch) => inTurn(() => run(session, batch)) };
+    return { engine: this.name, run: (batch) => inTurn(() => run(session, manifest.encoder, batch)) };
   },
 };

@@ -1,5 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { Random } from "../random.ts";
+import { Random } from "../../shared/random.ts";
 
 const SMALLEST_POOL = 1 << 19;
 

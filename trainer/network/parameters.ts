@@ -2,8 +2,8 @@ import { PART_WIDTH } from "../../shared/features/word-vectors.ts";
 import { directionsMeet, GATES, layerName } from "../../shared/file/manifest.ts";
 import type { ModelParts } from "../../shared/file/model-file.ts";
 import { rowsFor } from "../../shared/file/tensor.ts";
+import { Random } from "../../shared/random.ts";
 import { TagSet } from "../../shared/tagging/tag-set.ts";
-import { Random } from "../random.ts";
 
 /** The widths that a model file holds in its tensors' shapes, and not in its manifest. */
 export interface Widths {

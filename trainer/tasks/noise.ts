@@ -1,7 +1,7 @@
 import type { FeatureName, TokenIds } from "../../shared/features/features.ts";
+import type { Random } from "../../shared/random.ts";
 import type { TaskSettings } from "../defaults.ts";
 import { featureLinks, type Shard } from "../network/shard.ts";
-import type { Random } from "../random.ts";
 import type { Drawn } from "./task.ts";
 
 /** Features that all but name the word. They are hidden together, or the network would just use the ones left. */

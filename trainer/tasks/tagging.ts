@@ -1,36 +1,23 @@
-import { SpanletError } from "../../shared/errors.ts";
-import type { Span } from "../../shared/tagging/schemes.ts";
 import { TagSet } from "../../shared/tagging/tag-set.ts";
 import { sentenceEnds } from "../../shared/text/sentences.ts";
-import { type Tokens, tokenize } from "../../shared/text/tokenizer.ts";
+import { tokenize } from "../../shared/text/tokenizer.ts";
 import { WINDOW } from "../../shared/windows.ts";
+import { toTokenSpans } from "../data/tokens.ts";
 import { labelsOf } from "./labels.ts";
 import type { TaskMaker } from "./task.ts";
 
 /** The CRF's cost grows with the square of the labels. */
 const MOST_LABELS = 500;
 
-/** Spans over the tokens that they touch. Of two that touch the same token, the first keeps it. */
-function tokenSpans(spans: readonly Span[], { starts, ends }: Tokens): Span[] {
-  let token = 0;
-  return spans.flatMap(({ start, end, label }) => {
-    while (ends[token] <= start) token++;
-    const first = token;
-    while (starts[token] < end) token++;
-    return token > first ? [{ start: first, end: token, label }] : [];
-  });
-}
-
 export const tagging: TaskMaker = (examples, lexicon, settings, earlier) => {
   const found = examples.flatMap(({ spans = [] }) => spans.map(({ label }) => label));
-  if (found.length === 0) throw new SpanletError("The training data has no entities, so there is nothing to learn.");
   const tagSet = new TagSet(labelsOf(found, earlier, MOST_LABELS));
   const sequences: Int32Array[] = [];
   const answers: Int32Array[] = [];
   for (const { text, spans = [], tokens: given } of examples) {
     const tokens = tokenize(text);
     const entries = lexicon.add({ text, tokens });
-    const tags = tagSet.encode(tokenSpans(spans, tokens), entries.length);
+    const tags = tagSet.encode(toTokenSpans(spans, tokens), entries.length);
     // Cut where serving would, but never inside an entity.
     const stops = new Set(given ? [] : sentenceEnds(text, tokens));
     for (let start = 0, end = 1; end <= entries.length; end++) {

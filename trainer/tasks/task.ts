@@ -2,11 +2,11 @@ import type { Network } from "../../shared/engines/engine.ts";
 import type { Head } from "../../shared/file/manifest.ts";
 import type { ModelParts } from "../../shared/file/model-file.ts";
 import type { Tensors } from "../../shared/file/tensor.ts";
+import type { Random } from "../../shared/random.ts";
 import type { Example } from "../data/example.ts";
 import type { TaskSettings } from "../defaults.ts";
 import type { Weights } from "../network/parameters.ts";
 import type { Shard } from "../network/shard.ts";
-import type { Random } from "../random.ts";
 import type { Lexicon } from "./lexicon.ts";
 
 /** What a kind of model makes of its training examples. All else in training is the same for every kind. */

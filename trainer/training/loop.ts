@@ -1,8 +1,8 @@
 import { setImmediate } from "node:timers/promises";
+import { Random } from "../../shared/random.ts";
 import type { Plan } from "../defaults.ts";
 import type { Weights } from "../network/parameters.ts";
 import type { Shard } from "../network/shard.ts";
-import { Random } from "../random.ts";
 import type { RunState } from "./checkpoint.ts";
 import { bestEpoch, type EpochRecord, type Scores, type StepRecord } from "./history.ts";
 import { deal } from "./sharding.ts";

@@ -2,13 +2,13 @@ import * as tf from "@tensorflow/tfjs-core";
 import type { Batch } from "../../shared/engines/engine.ts";
 import { WordVectors } from "../../shared/features/word-vectors.ts";
 import { sizeOf } from "../../shared/file/tensor.ts";
+import { Random } from "../../shared/random.ts";
 import { ADAM, type Operations, type Slot } from "../backends/operations.ts";
 import { Masks } from "../network/dropout.ts";
 import { encode, type Pass } from "../network/encoder.ts";
 import { lossOf, scoresOf } from "../network/heads.ts";
 import { type Blueprint, type Parameter, parametersOf, type Weights } from "../network/parameters.ts";
 import { featureLinks, rowLinks, type Shard } from "../network/shard.ts";
-import { Random } from "../random.ts";
 import type { Exchange } from "./exchange.ts";
 
 /** The joint norm that gradients are clipped to. */

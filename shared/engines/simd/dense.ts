@@ -1,7 +1,7 @@
 import { floatsOf, type Tensors } from "../../file/tensor.ts";
 import type { Workspace } from "../../kernels/workspace.ts";
 
-const PANEL = 32;
+const PANEL = 16;
 
 /** Rows of floats in a workspace. */
 export interface Rows {
@@ -24,12 +24,18 @@ export class Dense {
     name: string,
   ) {
     const matrix = tensors[`${name}.weights`];
-    [this.depth, this.width] = matrix.shape;
+    const scale = tensors[`${name}.weights.scale`];
+    // A language model's output table has a row, and a scale, for each output.
+    const byRow = scale.shape.length === 2;
+    [this.depth, this.width] = byRow ? matrix.shape.toReversed() : matrix.shape;
+    const [down, across] = byRow ? [1, this.depth] : [this.width, 1];
     this.panels = Math.ceil(this.width / PANEL);
-    this.weights = space.zeros(this.panels * Math.ceil(this.depth / 2) * PANEL * 4);
-    space.scoped(() => space.kernels.packInt8(space.copy(matrix.bytes), this.depth, this.width, this.weights));
+    this.weights = space.zeros(this.panels * PANEL * this.depth * 2);
+    space.scoped(() =>
+      space.kernels.packInt8(space.copy(matrix.bytes), this.depth, this.width, down, across, this.weights),
+    );
 
-    const scales = floatsOf(tensors[`${name}.weights.scale`]);
+    const scales = floatsOf(scale);
     const biases = floatsOf(tensors[`${name}.bias`]);
     this.columns = space.zeros(this.panels * PANEL * 8);
     for (let first = 0; first < this.width; first += PANEL) {

@@ -1,4 +1,4 @@
-import { layerName } from "../../file/manifest.ts";
+import { directionsMeet, layerName, type Manifest } from "../../file/manifest.ts";
 import { graphFingerprint, type ModelFile } from "../../file/model-file.ts";
 import { schedule } from "../../kernels/schedule.ts";
 import { Workspace } from "../../kernels/workspace.ts";
@@ -10,13 +10,18 @@ import { Recurrent } from "./recurrent.ts";
 class SimdNetwork implements Network {
   readonly engine = simd.name;
   private readonly space = new Workspace();
+  private readonly manifest: Manifest;
   private readonly embedding: Embedding;
   /** By layer, then direction. */
   private readonly layers: Recurrent[][];
+  private readonly projection: Dense | undefined;
   private readonly head: Dense;
+  /** The bytes of one direction's state. */
   private readonly stateSize: number;
 
-  constructor({ manifest: { encoder }, tensors }: ModelFile) {
+  constructor({ manifest, tensors }: ModelFile) {
+    const { encoder, head } = manifest;
+    this.manifest = manifest;
     this.embedding = new Embedding(this.space, tensors);
     this.layers = Array.from({ length: encoder.layers }, (_, layer) =>
       Array.from(
@@ -24,28 +29,63 @@ class SimdNetwork implements Network {
         (_, direction) => new Recurrent(this.space, tensors, layerName(layer, direction), encoder),
       ),
     );
+    this.projection = head.task === "lm" ? new Dense(this.space, tensors, "projection") : undefined;
     this.head = new Dense(this.space, tensors, "head");
     this.stateSize = encoder.hidden * 4;
   }
 
   async run(batch: Batch): Promise<Float32Array> {
-    const tokens = batch.words.length;
-    return this.space.scoped(() => this.head.read(this.head.apply(this.encode(batch), tokens), tokens));
+    const { head, projection } = this;
+    const { lengths, words, reads } = batch;
+    const score = (rows: Rows, count: number): Float32Array => head.read(head.apply(rows, count), count);
+    return this.space.scoped(() => {
+      const states = this.encode(batch);
+      if (projection && reads) return score(projection.apply(this.select(states, reads), reads.length), reads.length);
+      if (this.manifest.head.task === "classify") return score(this.pool(states, lengths), lengths.length);
+      return score(states, words.length);
+    });
   }
 
+  /** [tokens, directions * hidden] */
   private encode(batch: Batch): Rows {
     const { space, stateSize } = this;
-    const schedules = this.layers[0].map((_, direction) => schedule(batch.lengths, direction === 1));
-    const stride = schedules.length * stateSize;
+    const { lengths, words, reads, carry } = batch;
+    const { directions, layers } = this.manifest.encoder;
+    // Generation reads only the forward stack.
+    const needed = reads?.every((read) => read % directions === 0) ? 1 : directions;
+    const schedules = needed === 1 ? [schedule(lengths, false)] : [schedule(lengths, false), schedule(lengths, true)];
+    const stride = directions * stateSize;
     let rows = this.embedding.apply(batch);
-    for (const directions of this.layers) {
-      const address = space.allocate(batch.words.length * stride);
-      for (let d = 0; d < directions.length; d++) {
-        directions[d].apply(rows, schedules[d], { address: address + d * stateSize, stride });
+    for (let layer = 0; layer < layers; layer++) {
+      const address = space.allocate(words.length * stride);
+      const apart = layer > 0 && !directionsMeet(this.manifest.head);
+      const own = carry?.subarray((layer * carry.length) / layers, ((layer + 1) * carry.length) / layers);
+      for (let d = 0; d < needed; d++) {
+        const input = apart ? { address: rows.address + d * stateSize, stride } : rows;
+        const out = { address: address + d * stateSize, stride };
+        this.layers[layer][d].apply(input, schedules[d], out, d === 0 ? own : undefined);
       }
       rows = { address, stride };
     }
     return rows;
+  }
+
+  private select({ address }: Rows, reads: Int32Array): Rows {
+    const { space, stateSize } = this;
+    const out = space.allocate(reads.length * stateSize);
+    for (let i = 0; i < reads.length; i++) {
+      space.bytes.copyWithin(out + i * stateSize, address + reads[i] * stateSize, address + (reads[i] + 1) * stateSize);
+    }
+    return { address: out, stride: stateSize };
+  }
+
+  private pool({ address, stride }: Rows, lengths: Int32Array): Rows {
+    const out = this.space.allocate(lengths.length * stride);
+    const unused = this.space.allocate(stride);
+    for (let i = 0, from = address; i < lengths.length; from += lengths[i++] * stride) {
+      this.space.kernels.maxRows(from, lengths[i], stride / 4, 0, out + i * stride, unused);
+    }
+    return { address: out, stride };
   }
 }
 

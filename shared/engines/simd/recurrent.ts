@@ -24,21 +24,26 @@ export class Recurrent {
     this.step = space.kernels[`${cell}Step`];
   }
 
-  /** Writes the state after each token to `out`. All sequences advance together, so they share each load of weights. */
-  apply(input: Rows, { order, counts, rows }: Schedule, out: Rows): void {
+  /**
+   * Writes the state after each token to `out`. All sequences advance together, so they share each load of weights.
+   * `carry` is [state and memory, sequences, hidden], to start from and to end in.
+   */
+  apply(input: Rows, { order, counts, rows }: Schedule, out: Rows, carry?: Float32Array): void {
     const { space, hidden, recurrent, step } = this;
     space.scoped(() => {
       const inputs = this.input.apply(input, rows.length).address;
-      const state = { address: space.zeros(order.length * hidden * 4), stride: hidden * 4 };
-      const memory = space.zeros(order.length * hidden * 4);
+      const size = order.length * hidden * 4;
+      const h = carry ? space.copy(carry) : space.zeros(2 * size);
+      const memory = h + size;
+      const state = { address: h, stride: hidden * 4 };
       const gates = recurrent.allocate(order.length);
-      const h = state.address;
       let at = space.copy(rows);
       for (const count of counts) {
         recurrent.apply(state, count, gates);
         step(count, hidden, at, inputs, gates.address, gates.stride, h, memory, h, memory, out.address, out.stride);
         at += count * 4;
       }
+      carry?.set(space.floats.subarray(h / 4, h / 4 + carry.length));
     });
   }
 }

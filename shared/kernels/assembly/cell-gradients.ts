@@ -9,7 +9,7 @@ import { tanh } from "./activations";
 
 /** A gradient passed back through a sigmoid whose output was `value`. */
 function throughSigmoid(gradient: v128, value: v128): v128 {
-  return f32x4.mul(gradient, f32x4.sub(value, f32x4.mul(value, value)));
+  return f32x4.mul(f32x4.mul(gradient, value), f32x4.sub(f32x4.splat(1), value));
 }
 
 function throughTanh(gradient: v128, value: v128): v128 {

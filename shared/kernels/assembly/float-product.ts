@@ -58,11 +58,14 @@ function finishRow(out: usize, start: usize, room: usize, left: v128, right: v12
     v128.store(out, start ? f32x4.add(right, v128.load(start, 16)) : right, 16);
     return;
   }
-  storeUpTo(out, out + room, start ? f32x4.add(left, loadUpTo(start, start + room, zero)) : left);
-  storeUpTo(out + 16, out + room, start ? f32x4.add(right, loadUpTo(start + 16, start + room, zero)) : right);
+  for (let at: usize = 0; at < room; at += 16) {
+    const sums = at ? right : left;
+    const before = start ? inline.always(loadUpTo(start + at, start + room, zero)) : zero;
+    inline.always(storeUpTo(out + at, out + room, f32x4.add(sums, before)));
+  }
 }
 
-/** Up to 4 rows by 8 columns. */
+/** Up to 4 rows by 8 columns. It must make no calls: V8 would then save the sums to the stack on every turn. */
 function block(
   a: usize,
   depth: usize,

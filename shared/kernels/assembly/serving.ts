@@ -2,4 +2,5 @@
 export { gruStep, lstmStep } from "./cells";
 export { crfTable, forwardBackward, pathProbability, viterbi } from "./crf";
 export { int8Product, packInt8 } from "./int8-product";
+export { maxRows } from "./rows";
 export { softmax } from "./softmax";

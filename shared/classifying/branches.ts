@@ -1,0 +1,72 @@
+import type { Network } from "../engines/engine.ts";
+import type { Featurizer } from "../features/features.ts";
+import type { ClassifierHead } from "../file/manifest.ts";
+import { featurizerOf, type ModelParts } from "../file/model-file.ts";
+import { floatsOf, int8sOf } from "../file/tensor.ts";
+import { softmax } from "../softmax.ts";
+import { tokenize } from "../text/tokenizer.ts";
+import { batchOf, runsOf, type Tokenized, windowsOf } from "../windows.ts";
+import { NgramIndex } from "./ngrams.ts";
+
+/** A text with each label's score from each branch. */
+export interface Scored extends Tokenized {
+  readonly network: Float32Array;
+  readonly ngrams: Float32Array;
+}
+
+/** A classifier's two opinions: the recurrent network's, and a linear model's over n-grams. */
+export class Branches {
+  private readonly featurizer: Featurizer;
+  private readonly index: NgramIndex;
+  private readonly table: Int8Array | Float32Array;
+  private readonly scales: Float32Array;
+
+  constructor(
+    parts: ModelParts,
+    private readonly network: Network,
+  ) {
+    const { "ngrams.table": table, "ngrams.table.scale": scale } = parts.tensors;
+    this.featurizer = featurizerOf(parts);
+    this.index = new NgramIndex(parts.tensors);
+    // The trainer scores a table that is not yet quantised.
+    this.table = scale ? int8sOf(table) : floatsOf(table);
+    this.scales = scale ? floatsOf(scale) : new Float32Array(table.shape[1]).fill(1);
+  }
+
+  /** A long text's network scores are the mean of its windows', by their tokens. */
+  async score(texts: readonly string[]): Promise<Scored[]> {
+    const labels = this.scales.length;
+    const scored = texts.map((text): Scored => {
+      const tokens = tokenize(text);
+      return { text, tokens, network: new Float32Array(labels), ngrams: this.scoreNgrams({ text, tokens }) };
+    });
+    for (const run of runsOf(scored.flatMap((source) => [...windowsOf(source, 0, source.tokens.starts.length, 0)]))) {
+      const scores = await this.network.run(batchOf(run, this.featurizer));
+      run.forEach(({ source, from, to }, i) => {
+        const share = (to - from) / source.tokens.starts.length;
+        for (let label = 0; label < labels; label++) source.network[label] += share * scores[i * labels + label];
+      });
+    }
+    return scored;
+  }
+
+  private scoreNgrams(source: Tokenized): Float32Array {
+    const { table, scales } = this;
+    const { rows, weights } = this.index.bagOf(source);
+    const sums = new Float32Array(scales.length);
+    for (let i = 0; i < rows.length; i++) {
+      for (let label = 0, at = rows[i] * sums.length; label < sums.length; label++)
+        sums[label] += weights[i] * table[at + label];
+    }
+    for (let label = 0; label < sums.length; label++) sums[label] *= scales[label];
+    return sums;
+  }
+}
+
+/** Each label's probability. They add up to 1, unless the model is multi-label. */
+export function probabilitiesOf({ network, ngrams }: Scored, { blend, threshold }: ClassifierHead): Float32Array {
+  const scores = network.map((score, label) => blend.network * score + blend.ngrams * ngrams[label] + blend.bias);
+  if (threshold !== undefined) return scores.map((score) => 1 / (1 + Math.exp(-score)));
+  softmax(scores);
+  return scores;
+}

@@ -1,0 +1,58 @@
+import { SpanletError } from "../errors.ts";
+import type { Fill, GenerateOptions } from "../model.ts";
+import { softmax } from "../softmax.ts";
+import { batchOf, WINDOW } from "../windows.ts";
+import { within } from "./options.ts";
+import type { Reader } from "./reader.ts";
+import { largest } from "./sampling.ts";
+import { cut, LINE_END } from "./units.ts";
+import { UNKNOWN } from "./vocabulary.ts";
+
+export const MASK = "[MASK]";
+
+const MOST_FILLS = 1000;
+
+/** Each token's probability between two texts, from up to a window of each. */
+async function between(
+  { network, featurizer, encoder, unit, vocabulary }: Reader,
+  before: string,
+  after: string,
+): Promise<Float32Array> {
+  const [left, right] = [cut(LINE_END + before, unit), cut(after, unit)];
+  const end = left.tokens.starts.length;
+  const windows = [{ source: left, from: Math.max(0, end - WINDOW), to: end }];
+  const length = end - windows[0].from;
+  const reads = [(length - 1) * encoder.directions];
+  if (encoder.directions === 2 && right.tokens.starts.length > 0) {
+    windows.push({ source: right, from: 0, to: Math.min(WINDOW, right.tokens.starts.length) });
+    reads.push(length * 2 + 1);
+  }
+  const both = await network.run({ ...batchOf(windows, featurizer), reads: Int32Array.from(reads) });
+  const scores = both.slice(0, vocabulary.size);
+  // If the two sides are independent given the word, p(word | both) goes as p(word | left) p(word | right) / p(word).
+  for (let id = 0; id < both.length - scores.length; id++)
+    scores[id] += both[scores.length + id] - vocabulary.priors[id];
+  scores[UNKNOWN] = scores[vocabulary.idOf(LINE_END)] = Number.NEGATIVE_INFINITY;
+  softmax(scores);
+  return scores;
+}
+
+export async function fillMask(
+  reader: Reader,
+  text: string,
+  { topK, targets }: GenerateOptions,
+): Promise<(Fill & { id: number })[]> {
+  const { vocabulary } = reader;
+  const sides = text.split(MASK, 3);
+  if (sides.length !== 2)
+    throw new SpanletError(`The text has ${sides.length > 2 ? "more than one" : "no"} ${MASK}. Give it exactly one.`);
+  const count = within("topK", topK ?? 5, 1, MOST_FILLS, true);
+  const unknown = targets?.find((target) => vocabulary.idOf(target) === UNKNOWN);
+  if (unknown !== undefined)
+    throw new SpanletError(`The target ${JSON.stringify(unknown)} is not in the model's vocabulary. Leave it out.`);
+
+  const scores = await between(reader, sides[0], sides[1]);
+  const wanted = targets?.length ? [...new Set(targets.map((target) => vocabulary.idOf(target)))] : undefined;
+  const ids = wanted?.sort((a, b) => scores[b] - scores[a]).slice(0, count) ?? largest(scores, count, 1e-30);
+  return ids.map((id) => ({ id, text: vocabulary.textOf(id), score: Number(scores[id].toPrecision(4)) }));
+}
