@@ -17,9 +17,9 @@ const TAGGER = {
   unit: "token" as NonNullable<Settings["unit"]>,
   learningRate: 0.004,
   weightDecay: 0.02,
-  dropout: 0.3,
-  embeddingDropout: 0.2,
-  wordDropout: 0.5,
+  dropout: 0.4,
+  embeddingDropout: 0.25,
+  wordDropout: 0.6,
   caseAugmentation: 0.1,
 };
 
@@ -63,7 +63,7 @@ export function planFor(settings: Settings, lengths: readonly number[]): Plan {
   const tokens = lengths.reduce((sum, length) => sum + length, 0);
   const batchTokens = clamp(tokens / 150, 100, 800);
   const batchSize = settings.batchSize ?? clamp((batchTokens * lengths.length) / tokens, 4, 64);
-  const epochs = settings.epochs ?? clamp(6e6 / tokens, 3, 30);
+  const epochs = settings.epochs ?? clamp(5e6 / tokens, 3, 30);
   return {
     epochs,
     batchSize,

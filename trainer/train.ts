@@ -5,13 +5,12 @@ import { createModel } from "../shared/load.ts";
 import { selectBackend } from "./backends/select.ts";
 import { exportModel, withWeights } from "./export/export.ts";
 import { fileError, writeWhole } from "./files.ts";
-import { finish, scoresOf } from "./finish.ts";
+import { finish, measure } from "./finish.ts";
 import { Monitor } from "./monitor/monitor.ts";
 import { Terminal } from "./monitor/terminal.ts";
 import type { Weights } from "./network/parameters.ts";
 import { type Prepared, prepare } from "./prepare.ts";
 import { counted } from "./report/terminal.ts";
-import { assess } from "./scoring/evaluate.ts";
 import type { Settings } from "./settings.ts";
 import { loadCheckpoint, type RunState, saveCheckpoint } from "./training/checkpoint.ts";
 import { bestEpoch, type Scores, shortfall } from "./training/history.ts";
@@ -99,7 +98,7 @@ export async function train(
       lengths: run.task.lengths,
       shard: run.shard,
       score: async (weights) =>
-        scoresOf(await assess(createModel(withWeights(blueprint, weights, "float"), team), dev)),
+        (await measure(createModel(withWeights(blueprint, weights, "float"), team), dev)).scores,
       save: (state) => saveCheckpoint(checkpoint, run.identity, state),
     };
     const { ending, step, best } = await runLoop(team, course, start, monitor, interruption?.());
