@@ -1,0 +1,61 @@
+import type { MiddlewareHandler } from "hono";
+import { requestId } from "hono/request-id";
+import { Hono } from "hono/tiny";
+import type { ServedModel } from "./catalog.ts";
+import type { AppEnv } from "./context.ts";
+import { explain, refusal } from "./errors.ts";
+import { access } from "./guards/access.ts";
+import { listedOrigins } from "./guards/cors.ts";
+import { limitBody } from "./guards/limits.ts";
+import { logFailure, logRequest } from "./log.ts";
+import { type Bindings, readSettings, type Settings } from "./settings.ts";
+import { v1Routes } from "./v1/routes.ts";
+
+export interface AppOptions {
+  readonly models: readonly ServedModel[];
+}
+
+const NO_BINDINGS: Bindings = {};
+
+/** Reads the settings, once for each isolate, and does what they ask around a request. */
+function configured(): MiddlewareHandler<AppEnv> {
+  const known = new WeakMap<Bindings, Settings>();
+  return async (c, next) => {
+    const env = c.env ?? NO_BINDINGS;
+    const settings = known.get(env) ?? (await readSettings(env));
+    known.set(env, settings);
+    c.set("settings", settings);
+    const preflight = settings.origins.length > 0 ? await listedOrigins(c, next) : void (await next());
+    if (preflight) c.res = preflight;
+    if (settings.log === "requests" && c.res.status < 500) logRequest(c);
+  };
+}
+
+/**
+ * The API as a Hono app: a worker's default export, or a part of another app.
+ *
+ * ```ts
+ * export default new Hono().route("/nlp", createApp({ models }));
+ * ```
+ */
+export function createApp({ models }: AppOptions) {
+  return new Hono<AppEnv>()
+    .onError((thrown, c) => {
+      const { status, error } = explain(thrown, c.get("requestId"));
+      if (status >= 500) logFailure(c, thrown);
+      return c.json({ error }, status);
+    })
+    .notFound(() => {
+      throw refusal(
+        404,
+        "There is no such route. To run a model, POST to /v1/models/NAME. GET /openapi.json lists the rest.",
+      );
+    })
+    .use(requestId(), configured())
+    .get("/health", (c) => c.json({ status: "ok" }))
+    .use(access, limitBody)
+    .route("/v1/models", v1Routes(models));
+}
+
+/** For Hono's typed client: `hc<App>(url)`. */
+export type App = ReturnType<typeof createApp>;

@@ -1,0 +1,45 @@
+import type { MiddlewareHandler } from "hono";
+import { auth as basicCredentials } from "hono/utils/basic-auth";
+import { timingSafeEqual } from "hono/utils/buffer";
+import type { AppContext, AppEnv } from "../context.ts";
+import { refusal } from "../errors.ts";
+import { digestOf } from "../settings.ts";
+import { networkOf, spend } from "./rate-limit.ts";
+
+/** A bearer token; or the password of Basic credentials, or their user name if they have no password. */
+function keyOf(c: AppContext): string | undefined {
+  const bearer = /^bearer +(\S+)$/i.exec(c.req.header("Authorization") ?? "");
+  if (bearer) return bearer[1];
+  const basic = basicCredentials(c.req.raw);
+  return basic?.password || basic?.username;
+}
+
+/** The digest of a key that is among the worker's. It is compared with all of them, each in constant time. */
+async function recognise(key: string, keyDigests: readonly string[]): Promise<string | undefined> {
+  const digest = await digestOf(key);
+  const asItIs = (digested: string): string => digested;
+  const matches = await Promise.all(keyDigests.map((known) => timingSafeEqual(known, digest, asItIs)));
+  return matches.includes(true) ? digest : undefined;
+}
+
+/** Lets in a caller with a key, or anyone if the worker is public. Wrong keys count against their address's rate. */
+export const access: MiddlewareHandler<AppEnv> = async (c, next) => {
+  const { keyDigests, isPublic, keyLimiter, addressLimiter } = c.get("settings");
+  if (keyDigests.length === 0 && !isPublic) {
+    throw refusal(
+      403,
+      "This worker is closed, since it has no keys. Give it some with `npx wrangler secret put API_KEYS`, " +
+        'or open it to everyone with PUBLIC = "true" under [vars] in wrangler.toml.',
+    );
+  }
+  const key = keyDigests.length > 0 ? keyOf(c) : undefined;
+  const digest = key && (await recognise(key, keyDigests));
+  if (digest && keyLimiter) await spend(c, keyLimiter, digest);
+  if (!digest && addressLimiter) await spend(c, addressLimiter, networkOf(c.req.header("CF-Connecting-IP") ?? ""));
+  if (digest || isPublic) return next();
+
+  // A Basic challenge would make browsers ask for a password, and then send it for any page that calls the worker.
+  c.header("WWW-Authenticate", "Bearer");
+  const problem = key ? "The key is not one of this worker's. Send a valid one" : "This worker needs a key. Send it";
+  throw refusal(401, `${problem} as "Authorization: Bearer KEY", or as the password of Basic authentication.`);
+};

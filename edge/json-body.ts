@@ -1,0 +1,37 @@
+import type { MiddlewareHandler } from "hono";
+import type * as z from "zod/mini";
+import type { AppContext, AppEnv } from "./context.ts";
+import { refusal } from "./errors.ts";
+import { describeIssue } from "./issues.ts";
+
+const EXAMPLE = 'Send a JSON object in UTF-8, such as {"text": "Anna lives in Oslo"}.';
+
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+/** Without `abortEarly`, a list of half a million wrong items would make as many issues. */
+const PARSING = { reportInput: true, abortEarly: true };
+
+async function jsonOf(c: AppContext): Promise<unknown> {
+  try {
+    return JSON.parse(utf8.decode(await c.req.raw.arrayBuffer()));
+  } catch (error) {
+    throw refusal(400, `The body is not valid JSON: ${(error as Error).message.replace(/\.$/, "")}. ${EXAMPLE}`);
+  }
+}
+
+type Body<Schema extends z.ZodMiniType> = { in: { json: z.input<Schema> }; out: { json: z.output<Schema> } };
+
+/**
+ * Checks the body against a schema, for `c.req.valid("json")` and for the typed client. Unlike Hono's validator it
+ * reads JSON whatever the content type, since `curl -d` calls every body a form.
+ */
+export function jsonBody<Schema extends z.ZodMiniType<object>>(
+  schema: Schema,
+): MiddlewareHandler<AppEnv, string, Body<Schema>> {
+  return async (c, next) => {
+    const result = schema.safeParse(await jsonOf(c), PARSING);
+    if (!result.success) throw refusal(422, describeIssue(result.error.issues[0]));
+    c.req.addValidatedData("json", result.data);
+    return next();
+  };
+}

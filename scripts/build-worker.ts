@@ -1,0 +1,22 @@
+// Wrangler's build step: it checks every model in `models/` and writes the module that hands them to the worker.
+
+import { SpanletError } from "../shared/errors.ts";
+import { buildKernels } from "./build-kernels.ts";
+
+const { SPANLET_MODELS = "", SPANLET_MODELS_DIR = "models", SPANLET_BUILD_DIR = "edge/build/deployment" } = process.env;
+
+await buildKernels();
+
+// These run the kernels, so they can be loaded only now.
+const { checkModels } = await import("./worker/check-models.ts");
+const { writeDeployment } = await import("./worker/write-deployment.ts");
+
+try {
+  const models = await checkModels(SPANLET_MODELS_DIR, SPANLET_MODELS.match(/[^\s,]+/g) ?? []);
+  await writeDeployment(models, SPANLET_BUILD_DIR);
+  for (const { summary } of models) console.log(`${summary.name}: ${summary.task}, on ${summary.engine}`);
+} catch (error) {
+  if (!(error instanceof SpanletError)) throw error;
+  console.error(`error: ${error.message}`);
+  process.exitCode = 2;
+}
