@@ -1,6 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 // tfjs-core's Node build leaves out the gradients of its own operations. This is the smallest package that adds them.
 import "@tensorflow/tfjs-layers";
+import type { Links } from "./operations.ts";
 
 // This only silences tfjs's notices, which advise on packages that are not the user's to choose.
 tf.enableProdMode();
@@ -23,4 +24,27 @@ export function fused<Value extends tf.Tensor, const Saved extends tf.Tensor[]>(
     (parameters[inputs.length] as tf.GradSaveFunc)(saved);
     return { value, gradFunc: (dValue, kept) => gradient(dValue, kept as Saved) };
   })(...inputs);
+}
+
+/** A loss whose forward pass finds the gradients, one for each input, on its way. */
+export function fusedLoss(
+  inputs: readonly tf.Tensor[],
+  compute: () => [value: tf.Scalar, ...gradients: tf.Tensor[]],
+): tf.Scalar {
+  return fused(inputs, () => {
+    const [value, ...saved] = compute();
+    return { value, saved, gradient: (dLoss, gradients) => gradients.map((gradient) => tf.mul(gradient, dLoss)) };
+  });
+}
+
+type Follow = (table: tf.Tensor2D, links: Links, count: number) => tf.Tensor2D;
+
+/** Gives a kernel for `sumRows` its gradient, which is the same kernel with the links reversed. */
+export function linearInRows(follow: Follow, table: tf.Tensor2D, links: Links, count: number): tf.Tensor2D {
+  const reversed = { sources: links.targets, targets: links.sources, weights: links.weights };
+  return fused([table], () => ({
+    value: follow(table, links, count),
+    saved: [],
+    gradient: (dOut) => [follow(dOut, reversed, table.shape[0])],
+  }));
 }

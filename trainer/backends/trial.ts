@@ -1,6 +1,6 @@
 import "@tensorflow/tfjs-backend-cpu";
 import * as tf from "@tensorflow/tfjs-core";
-import { Random } from "../random.ts";
+import { Random } from "../../shared/random.ts";
 import type { Operations } from "./operations.ts";
 import { portable } from "./portable/index.ts";
 
@@ -50,16 +50,18 @@ export async function outcomeOf(trial: Trial, ops: Operations): Promise<Outcome>
   return outcome;
 }
 
-/** Runs a trial with the portable operations in plain JavaScript, which shares no arithmetic with any fast path. */
-export async function expectedOf(trial: Trial): Promise<Outcome> {
+/** Runs the portable operations on tfjs's plain backend, which shares no arithmetic with any fast path. */
+export async function inPlainJavaScript(run: (ops: Operations) => Promise<Outcome>): Promise<Outcome> {
   const current = tf.getBackend();
   await tf.setBackend("cpu");
   try {
-    return await outcomeOf(trial, portable);
+    return await run(portable);
   } finally {
     if (current) await tf.setBackend(current);
   }
 }
+
+export const expectedOf = (trial: Trial): Promise<Outcome> => inPlainJavaScript((ops) => outcomeOf(trial, ops));
 
 /** Describes each result that is beyond the tolerance. */
 export function disagreements(actual: Outcome, expected: Outcome): string[] {

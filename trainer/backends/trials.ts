@@ -1,13 +1,14 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { type Cell, GATES } from "../../shared/file/manifest.ts";
+import { Random } from "../../shared/random.ts";
 import { TagSet } from "../../shared/tagging/tag-set.ts";
-import { Random } from "../random.ts";
 import type { GoldPaths, Slot } from "./operations.ts";
 import { differentiate, sample, type Trial } from "./trial.ts";
 
 const total = (lengths: readonly number[]): number => lengths.reduce((sum, length) => sum + length, 0);
 
-function choices(name: string, count: number, limit: number): Int32Array {
+/** Whole numbers below `limit`, always the same for a name. */
+export function choices(name: string, count: number, limit: number): Int32Array {
   const random = new Random("trial", name);
   return Int32Array.from({ length: count }, () => random.below(limit));
 }

@@ -22,8 +22,8 @@ export const portable: Operations = {
   maxPool(x, lengths) {
     const padded = new Padding(lengths).pad(x);
     // `max` would send its gradient to every copy of the largest value, padding included.
-    const first = tf.oneHot(tf.argMax(padded, 0), Math.max(2, padded.shape[0])); // [sequences, width, steps]
-    const chosen = tf.slice(tf.transpose(tf.cast(first, "float32"), [2, 0, 1]), 0, padded.shape[0]);
+    const first = tf.oneHot(tf.argMax(padded, 0), Math.max(2, padded.shape[0]), 1, 0, "float32"); // [sequences, width, steps]
+    const chosen = tf.slice(tf.transpose(first, [2, 0, 1]), 0, padded.shape[0]);
     return tf.sum(tf.mul(padded, chosen), 0);
   },
 };

@@ -1,10 +1,8 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { fused } from "../fused.ts";
 import type { GoldPaths } from "../operations.ts";
+import { countMoves, legalMoves } from "./moves.ts";
 import { Padding } from "./padding.ts";
-
-/** Stands for minus infinity, whose gradient would be NaN. */
-const BANNED = -1e4;
 
 /** tfjs's own `logSumExp` also takes a gradient through its `max`, which costs more than the rest and comes to 0. */
 function logSumExp(x: tf.Tensor, axis: number): tf.Tensor {
@@ -27,27 +25,11 @@ function sumOfChosen(matrix: tf.Tensor2D, columns: Int32Array): tf.Scalar {
 export const crossEntropy = (scores: tf.Tensor2D, gold: Int32Array): tf.Scalar =>
   tf.sub(tf.sum(logSumExp(scores, 1)), sumOfChosen(scores, gold));
 
-/** How often the gold paths make each move, [K + 1 from, K + 1 to]. */
-function countMoves({ tags, lengths }: GoldPaths, boundary: number): Float32Array {
-  const counts = new Float32Array((boundary + 1) ** 2);
-  let token = 0;
-  for (const length of lengths) {
-    let from = boundary;
-    for (let step = 0; step <= length; step++) {
-      const to = step < length ? tags[token++] : boundary;
-      counts[from * (boundary + 1) + to]++;
-      from = to;
-    }
-  }
-  return counts;
-}
-
 export function crfLoss(scores: tf.Tensor2D, learned: tf.Tensor2D, gold: GoldPaths): tf.Scalar {
   // B sentences, K tags. forward: [B, K]; between: [K from, K to].
   const tags = scores.shape[1];
   const padding = new Padding(gold.lengths);
-  const bans = gold.legal.map((score) => Math.max(score, BANNED));
-  const moves = tf.add<tf.Tensor2D>(learned, tf.tensor2d(bans, learned.shape));
+  const moves = legalMoves(learned, gold);
   const between = tf.slice(moves, [0, 0], [tags, tags]);
   const [first, ...rest] = padding.byStep(scores);
   const forwards = [tf.add(first, tf.slice(moves, [tags, 0], [1, tags]))];

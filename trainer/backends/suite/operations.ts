@@ -1,10 +1,6 @@
-import * as tf from "@tensorflow/tfjs-core";
-import { beforeAll, describe, expect, test } from "vitest";
-import { CELLS } from "../../shared/file/manifest.ts";
-import type { Operations } from "./operations.ts";
-import { selectBackend } from "./select.ts";
-import { disagreements, expectedOf, outcomeOf } from "./trial.ts";
-import * as trials from "./trials.ts";
+import { CELLS } from "../../../shared/file/manifest.ts";
+import type { Trial } from "../trial.ts";
+import * as trials from "../trials.ts";
 
 const RAGGED = [3, 1, 7, 1, 4];
 
@@ -20,8 +16,13 @@ const layers = CELLS.flatMap((cell) =>
   ),
 );
 
-const cases = [
-  ...layers.map((shape) => [`recurrent ${JSON.stringify(shape)}`, trials.recurrentTrial(shape)]),
+/** Each operation alone, at the sizes where a kernel is most likely to be wrong. */
+export const OPERATION_CASES: [name: string, trial: Trial][] = [
+  ...layers.map((shape): [string, Trial] => [`recurrent ${JSON.stringify(shape)}`, trials.recurrentTrial(shape)]),
+  ...CELLS.map((cell): [string, Trial] => [
+    `recurrent ${cell}, more units than a workgroup has threads`,
+    trials.recurrentTrial({ cell, backwards: true, lengths: [3, 2], inputs: 16, frozen: 0, hidden: 132 }),
+  ]),
   ["dense, one number", trials.denseTrial(1, 1, 1)],
   ["dense, odd widths", trials.denseTrial(7, 13, 5)],
   ["dense, several tiles", trials.denseTrial(70, 37, 67)],
@@ -34,6 +35,8 @@ const cases = [
   ["crfLoss, one token", trials.crfTrial([1], 1)],
   ["crfLoss, long", trials.crfTrial([40, 2], 4)],
   ["crfLoss, many labels", trials.crfTrial([3, 5], 18)],
+  ["crfLoss, more tags than a workgroup has threads", trials.crfTrial([3, 1], 33)],
+  ["crfLoss, more tokens than a workgroup has threads", trials.crfTrial(new Array(30).fill(5), 1)],
   ["crfLoss, confident scores", trials.crfTrial([4, 2], 3, 40)],
   ["crossEntropy, odd width", trials.crossEntropyTrial(9, 17)],
   ["crossEntropy, two classes", trials.crossEntropyTrial(1, 2)],
@@ -42,18 +45,3 @@ const cases = [
   ["update, not clipped", trials.updateTrial(100, [8])],
   ["update, no rows", trials.updateTrial(1, [])],
 ];
-
-describe.each(["wasm"])("%s", (name) => {
-  let ops: Operations;
-  beforeAll(async () => {
-    ({ ops } = await selectBackend(name));
-  });
-
-  test.each(cases)("%s", async (_, trial) => {
-    const expected = await expectedOf(trial);
-    const before = tf.memory().numTensors;
-    expect(disagreements(await outcomeOf(trial, ops), expected)).toEqual([]);
-    expect(tf.memory().numTensors).toBe(before);
-    expect([ops.name, tf.getBackend()]).toEqual([name, name]);
-  });
-});

@@ -1,0 +1,3 @@
+import { checkBackend, startIfPresent } from "./suite.ts";
+
+checkBackend("wasm", await startIfPresent("wasm"));
