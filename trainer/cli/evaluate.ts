@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import * as z from "zod";
+import { SpanletError } from "../../shared/errors.ts";
 import type { Model } from "../../shared/model.ts";
 import { describeFiles } from "../check/describe.ts";
 import { type Example, labelsOf } from "../data/example.ts";
@@ -12,7 +13,7 @@ import { suitedTo } from "../data/task.ts";
 import { writeWhole } from "../files.ts";
 import { openModel } from "../open-model.ts";
 import { evaluationPage } from "../report/evaluation.ts";
-import { describeScores } from "../report/scores.ts";
+import { describePerplexity, describeScores } from "../report/scores.ts";
 import { assess } from "../scoring/evaluate.ts";
 import { addFlags, parseFlags } from "./flags.ts";
 
@@ -43,9 +44,16 @@ export function define(command: Command): void {
   addFlags(command, flags).action(async (name: string, data: string[], given) => {
     const options = parseFlags(flags, given);
     const model = await openModel(name);
-    const dataset = await readData(data, options, { parts: (present) => firstOf(present, ["test", "dev"]) });
+    const textsOnly = model.task === "lm";
+    if (textsOnly && options.report) throw new SpanletError("--report shows the mistakes of a tagger or a classifier.");
+    const dataset = await readData(data, options, { textsOnly, parts: (present) => firstOf(present, ["test", "dev"]) });
     protectInputs([options.report], [name, ...inputsOf(dataset)]);
     for (const line of [...describeFiles(dataset.files), ...dataset.problems.summary()]) console.error(line);
+    if (model.task === "lm") {
+      const scores = await model.perplexity(dataset.examples.map(({ text }) => text));
+      console.log(options.json ? JSON.stringify(scores) : describePerplexity(scores));
+      return;
+    }
     const examples = suitedTo(model.task, dataset.examples);
     warnOfUnknownLabels(model, examples);
 

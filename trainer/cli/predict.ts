@@ -30,7 +30,7 @@ async function structuredTexts(source: string, flags: Flags): Promise<Text[][]> 
     import("../data/options.ts"),
     import("./flags.ts"),
   ]);
-  const dataset = await readData([source], parseFlags(dataOptions, { ...flags }), { textsOnly: true });
+  const dataset = await readData([source], parseFlags(dataOptions, { ...flags }), { textsOnly: true, blanks: true });
   protectInputs([flags.out], inputsOf(dataset));
   for (const line of dataset.problems.summary()) console.error(line);
   const { examples } = dataset;
@@ -38,6 +38,7 @@ async function structuredTexts(source: string, flags: Flags): Promise<Text[][]> 
 }
 
 async function submit(model: Model, source: string, name: SubmissionName | undefined, flags: Flags): Promise<void> {
+  if (model.task === "lm") throw new SpanletError("A shared task's answers come from a tagger or a classifier.");
   const { writeSubmission } = await import("../scoring/submissions.ts");
   const paths = await writeSubmission(model, source, name, flags);
   console.error(
@@ -69,6 +70,9 @@ export function define(command: Command): void {
     .option("--out <path>", "a file in place of standard output; for geval and BSNLP, a folder")
     .addOption(new Option("--offsets <unit>", "what start and end count").choices(OFFSET_UNITS).default("codepoint"))
     .addOption(new Option("--scheme <name>", "the tag scheme of CoNLL").choices(SCHEMES).default("iob2"))
+    .option("--max-tokens <n>", "how many tokens a language model writes", Number)
+    .option("--temperature <n>", "how freely it chooses them; 0 takes the likeliest", Number)
+    .option("--seed <n>", "the same seed writes the same text", Number)
     .option("--force", "replace BSNLP .out files")
     .option("--encoding <name>", "the input's encoding, if it is not UTF-8")
     .option("--format <name>", "read the input as this data format; text for a text a line")

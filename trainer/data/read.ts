@@ -3,9 +3,10 @@ import { SpanletError } from "../../shared/errors.ts";
 import type { Example } from "./example.ts";
 import { FORMATS, formatOf } from "./formats/index.ts";
 import { LabelMap } from "./label-map.ts";
+import { watchMemory } from "./memory.ts";
 import type { DataOptions, FormatName } from "./options.ts";
 import { Problems } from "./problems.ts";
-import { findFiles, type Parts, type SourceFile } from "./sources.ts";
+import { findFiles, type Parts, placeInTree, type SourceFile } from "./sources.ts";
 import { readWhole } from "./text.ts";
 import { type Tidying, tidy } from "./tidy.ts";
 
@@ -31,6 +32,8 @@ export interface Selection {
   readonly parts?: (present: Parts, sourceIndex: number) => Parts;
   /** Gives every text, labelled or not, without its labels. */
   readonly textsOnly?: boolean;
+  /** With `textsOnly`, gives blank texts too, so that there is one for each row. */
+  readonly blanks?: boolean;
 }
 
 export const examplesOf = (files: readonly DataFile[]): Example[] => files.flatMap(({ examples }) => examples);
@@ -40,7 +43,7 @@ const isLabelled = ({ examples }: DataFile): boolean => examples.some(({ spans, 
 async function readFile(
   found: SourceFile,
   tidying: Tidying,
-  textsOnly = false,
+  { textsOnly = false, blanks }: Selection,
 ): Promise<Omit<DataFile, "source" | "sourceIndex">> {
   const { options, problems } = tidying;
   const [file, ...companions] = await Promise.all([
@@ -50,10 +53,12 @@ async function readFile(
   const format = options.format ?? found.format ?? formatOf(file, options);
   const choices: string[] = [];
   const explain = (choice: string): void => void choices.push(choice);
-  const drafts = [...FORMATS[format].read(file, { options, problems, companions, textsOnly, explain })];
-  const examples = textsOnly
-    ? drafts.map(({ text, tokens, origin }) => ({ text, tokens, origin }))
-    : tidy(drafts, tidying);
+  const reading = { options, problems, companions, textsOnly, explain };
+  const drafts = Array.from(FORMATS[format].read(file, reading), (draft) => {
+    watchMemory(file.path);
+    return textsOnly ? { ...draft, spans: undefined, labels: undefined } : draft;
+  });
+  const examples = blanks ? drafts : tidy(drafts, tidying);
   return { ...found, format, choices, examples };
 }
 
@@ -67,6 +72,22 @@ function withoutUnlabelled(files: DataFile[], problems: Problems): DataFile[] {
   });
 }
 
+/** A shell's `*` names both a text and its labels. Each leads to the pair, which is read only for the text. */
+const namedTwice = ({ path, companions }: SourceFile, source: string, named: ReadonlySet<string>): boolean =>
+  named.has(resolve(path)) && companions.some((other) => other && resolve(other) === resolve(source));
+
+/** An option that chose nothing would let the user believe that it had. */
+function refuseIdleOptions({ examples, files }: Dataset, options: DataOptions): void {
+  if (options.group !== undefined && examples.length > 0 && examples.every(({ group }) => group === undefined)) {
+    throw new SpanletError(`No row has a value for --group ${options.group}. Name a column of a table, or a JSON key.`);
+  }
+  if ((options.language?.length || options.topic?.length) && !files.some(({ path }) => placeInTree(path))) {
+    throw new SpanletError(
+      "--language and --topic choose from a raw/TOPIC/LANGUAGE tree. Name the files that you want.",
+    );
+  }
+}
+
 /** Reads on past errors, which it leaves in `problems`. */
 export async function scanData(
   sources: readonly string[],
@@ -76,14 +97,14 @@ export async function scanData(
   const problems = new Problems(options.skipInvalid);
   const tidying = { options, problems, labelMap: new LabelMap(options.mapLabel) };
   const files: DataFile[] = [];
+  const named = new Set(sources.map((source) => resolve(source)));
   for (const [sourceIndex, source] of sources.entries()) {
     const found = await findFiles(source, options, problems);
     const present = [...new Set(found.map(({ part }) => part))];
     const wanted = selection.parts?.(present, sourceIndex) ?? present;
     const read: DataFile[] = [];
-    for (const file of found) {
-      if (wanted.includes(file.part))
-        read.push({ ...(await readFile(file, tidying, selection.textsOnly)), source, sourceIndex });
+    for (const file of found.filter((one) => !namedTwice(one, source, named))) {
+      if (wanted.includes(file.part)) read.push({ ...(await readFile(file, tidying, selection)), source, sourceIndex });
       else
         problems.add(
           "other-split",
@@ -93,8 +114,10 @@ export async function scanData(
     }
     for (const file of withoutUnlabelled(read, problems)) files.push(file);
   }
-  tidying.labelMap.reportUnused({ file: sources[0], line: 1 }, problems);
-  return { examples: examplesOf(files), files, problems };
+  if (!selection.textsOnly) tidying.labelMap.reportUnused({ file: sources[0], line: 1 }, problems);
+  const dataset = { examples: examplesOf(files), files, problems };
+  refuseIdleOptions(dataset, options);
+  return dataset;
 }
 
 /** Reads files, folders and globs in any mix of formats. It throws if any of it is unreadable, or it holds nothing. */

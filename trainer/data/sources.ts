@@ -65,14 +65,16 @@ function setOf(path: string): SourceFile | undefined {
   throw new SpanletError(`${path} holds labels, but the file with their text is missing. Put it back in its place.`);
 }
 
+/** Where a file is in a `raw/TOPIC/LANGUAGE` tree, if it is in one. */
+export const placeInTree = (path: string): Partial<Record<"topic" | "language", string>> | undefined =>
+  /.*\/raw\/(?:(?<topic>[^/]+)\/)?(?<language>[^/]+)\/[^/]+$/.exec(slashed(path))?.groups;
+
 /** Keeps the files of the chosen topics and languages of a `raw/TOPIC/LANGUAGE` tree. Other files all stay. */
 function chosen(files: SourceFile[], source: string, options: DataOptions): SourceFile[] {
-  const places = new Map(
-    files.map((file) => [file, /.*\/raw\/(?:([^/]+)\/)?([^/]+)\/[^/]+$/.exec(slashed(file.path))]),
-  );
-  return (["topic", "language"] as const).reduce((kept, option, i) => {
+  const places = new Map(files.map((file) => [file, placeInTree(file.path)]));
+  return (["topic", "language"] as const).reduce((kept, option) => {
     const wanted = listed(options[option]);
-    const nameOf = (file: SourceFile): string | undefined => places.get(file)?.[i + 1];
+    const nameOf = (file: SourceFile): string | undefined => places.get(file)?.[option];
     const present = new Set(files.flatMap((file) => nameOf(file) ?? []));
     if (wanted.length === 0 || present.size === 0) return kept;
     const unknown = wanted.find((name) => !present.has(name));

@@ -83,6 +83,7 @@ function refuseUnlearnable(task: Task, examples: readonly Example[], source: str
 export async function readTrainingData(sources: TrainingSources, log: Log): Promise<TrainingData> {
   const given = sources.dev.length > 0;
   const { files, problems } = await readData([...sources.data, ...sources.dev], sources, {
+    textsOnly: sources.task === "lm",
     parts(present, index) {
       if (index >= sources.data.length) return firstOf(present, ["dev"]);
       const withoutTest = present.filter((part) => part !== "test" && !(given && part === "dev"));

@@ -19,7 +19,8 @@ export const CONFUSION_STYLES = `
 .confusion th { padding: .3rem .45rem; border: 0; white-space: nowrap; }
 .confusion thead th { text-align: center; vertical-align: bottom; }
 .confusion tbody th { position: sticky; left: 0; background: var(--paper); }
-.confusion.wide { font-size: .8rem; }
+.confusion.wide { font-size: .75rem; line-height: 1.3; }
+.confusion.wide :is(th, td) { min-width: 1rem; padding: 0 .15rem; }
 .confusion.wide thead span { writing-mode: vertical-rl; rotate: 180deg; }
 .confusion i { color: var(--faint); font-weight: 400; }
 `;

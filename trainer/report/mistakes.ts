@@ -14,6 +14,7 @@ export const MISTAKE_STYLES = `
 details { border-top: 1px solid var(--rule); }
 summary { padding: .6rem 0; font-weight: 600; cursor: pointer; }
 summary span, .mistake dt, .mistake cite { color: var(--faint); font-weight: 400; }
+.cases { max-height: 30rem; margin-bottom: 1rem; overflow-y: auto; }
 .mistake { margin: 0 0 .6rem; padding: .6rem .9rem; border-radius: .5rem; background: var(--panel); }
 .mistake cite { font-size: .8rem; font-style: normal; }
 .mistake dl { display: grid; grid-template-columns: 5rem 1fr; gap: .2rem .5rem; margin: 0; }
@@ -36,12 +37,18 @@ const TITLES = { label: "Wrong label", boundary: "Wrong extent", missed: "Missed
 const CONTEXT = 80;
 const LONGEST_TEXT = 1000;
 const MOST_SHOWN = 2000;
+const OPEN_SECTIONS = 4;
 
-/** `text.slice`, but never through the middle of a character, and with an ellipsis at each cut that `elide` names. */
-function excerpt(text: string, start: number, end: number, elide: "before" | "after"): string {
-  const piece = text.slice(Math.max(start, 0), end).replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, "");
-  if (elide === "before") return start > 0 ? `…${piece}` : piece;
-  return end < text.length ? `${piece}…` : piece;
+/** The text before `end`, from `CONTEXT` characters back, without half a word or half a character at the cut. */
+function before(text: string, end: number): string {
+  if (end <= CONTEXT) return text.slice(0, end);
+  return `…${text.slice(end - CONTEXT, end).replace(/^(\S{0,20}\s|[\udc00-\udfff])/, "")}`;
+}
+
+/** Likewise, the text from `start` to `end`. */
+function upTo(text: string, start: number, end: number): string {
+  if (end >= text.length) return text.slice(start);
+  return `${text.slice(start, end).replace(/(\s\S{0,20}|[\ud800-\udbff])$/, "")}…`;
 }
 
 function highlighted(text: string, { start, end }: Encounter, spans: readonly Span[]): Markup {
@@ -49,8 +56,8 @@ function highlighted(text: string, { start, end }: Encounter, spans: readonly Sp
     const gap = text.slice(spans[i - 1]?.end ?? start, span.start);
     return html`${gap}<mark>${text.slice(span.start, span.end)}<small>${span.label}</small></mark>`;
   });
-  const after = excerpt(text, spans.at(-1)?.end ?? start, end + CONTEXT, "after");
-  return html`${excerpt(text, start - CONTEXT, start, "before")}${marks}${after}`;
+  const after = upTo(text, spans.at(-1)?.end ?? start, end + CONTEXT);
+  return html`${before(text, start)}${marks}${after}`;
 }
 
 const card = ({ origin }: Example, expected: Markup, predicted: Markup, text?: string): Markup =>
@@ -100,7 +107,7 @@ function analyseClasses(examples: readonly Example[], predicted: readonly (reado
   const draw =
     ({ example, gold, given }: (typeof all)[number]) =>
     (): Markup =>
-      card(example, marks(gold), marks(given), excerpt(example.text, 0, LONGEST_TEXT, "after"));
+      card(example, marks(gold), marks(given), upTo(example.text, 0, LONGEST_TEXT));
   const wrong = groupBy(
     all.filter(({ gold, given }) => !sameClasses(gold, given)),
     ({ gold, given }) => gold.find((label) => !given.includes(label)),
@@ -120,8 +127,8 @@ export function mistakeList({ mistakes }: Analysis): Markup {
   const most = Math.ceil(MOST_SHOWN / mistakes.length);
   const sections = mistakes.map(([title, cases], i) => {
     const count = `${whole(cases.length)}${cases.length > most ? `, of which the first ${whole(most)} are shown` : ""}`;
-    return html`<details ${i === 0 ? "open" : ""}><summary>${title} <span>${count}</span></summary>
-${cases.slice(0, most).map((draw) => draw())}</details>`;
+    return html`<details ${i < OPEN_SECTIONS ? "open" : ""}><summary>${title} <span>${count}</span></summary>
+<div class="cases" tabindex="0">${cases.slice(0, most).map((draw) => draw())}</div></details>`;
   });
   return html`<h2>Mistakes</h2>${sections.length > 0 ? sections : html`<p class="note">There are none.</p>`}`;
 }

@@ -1,3 +1,4 @@
+import type { Perplexity } from "../../shared/model.ts";
 import type { Scores } from "../scoring/counts.ts";
 import type { Assessment } from "../scoring/evaluate.ts";
 import { percent, table, whole } from "./terminal.ts";
@@ -32,3 +33,6 @@ export function describeScores(assessment: Assessment): string {
   const summary = headlines(assessment).map((figure) => figure.join(" "));
   return [...scoreTables(assessment).map((rows) => table(rows).join("\n")), summary.join("   ")].join("\n\n");
 }
+
+export const describePerplexity = ({ perplexity, tokens, unknown }: Perplexity): string =>
+  `Perplexity ${perplexity.toFixed(2)}   Tokens ${whole(tokens)}   Outside the vocabulary ${percent(unknown)}%`;

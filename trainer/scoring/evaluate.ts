@@ -1,10 +1,10 @@
-import type { Entity, Model, Tagging } from "../../shared/model.ts";
+import type { Classifier, Entity, Tagger } from "../../shared/model.ts";
 import type { Example } from "../data/example.ts";
 import { tokensOf } from "../data/tokens.ts";
 import { type BsnlpScores, scoreBsnlp } from "./bsnlp.ts";
 import { type ClassScores, scoreClasses } from "./classes.ts";
 import type { LabelledScores } from "./counts.ts";
-import { type Classes, classesOf, inputOf, predictAll } from "./results.ts";
+import { classesOf, inputOf, predictAll } from "./results.ts";
 import { scoreSpans, scoreTokens } from "./spans.ts";
 
 export interface EntityScores extends LabelledScores {
@@ -39,19 +39,16 @@ function scoreEntities(examples: readonly Example[], predicted: readonly (readon
 
 /** Runs the model as the worker does, so that its scores are those of what is served. */
 export async function assess(
-  model: Model,
+  model: Tagger | Classifier,
   examples: readonly Example[],
   options: EvaluateOptions = {},
 ): Promise<Assessment> {
-  const results = await predictAll(
-    model,
-    examples.map((example) => (options.plainText ? example.text : inputOf(example))),
-  );
+  const inputs = examples.map((example) => (options.plainText ? example.text : inputOf(example)));
   if (model.task === "ner") {
-    const predicted = (results as Tagging[]).map(({ entities }) => entities);
+    const predicted = (await predictAll(model, inputs)).map(({ entities }) => entities);
     return { task: "ner", examples, predicted, scores: scoreEntities(examples, predicted) };
   }
-  const predicted = (results as Classes[]).map(classesOf);
+  const predicted = (await predictAll(model, inputs)).map(classesOf);
   return {
     task: "classify",
     examples,
@@ -66,7 +63,7 @@ export async function assess(
 type ScoresOf<Task> = Task extends "ner" ? EntityScores : ClassScores;
 
 /** The scores of a model's task: of spans for a tagger, and of classes for a classifier. */
-export async function evaluate<Given extends Model>(
+export async function evaluate<Given extends Tagger | Classifier>(
   model: Given,
   examples: readonly Example[],
   options?: EvaluateOptions,

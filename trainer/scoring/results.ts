@@ -1,16 +1,10 @@
-import type { Input, Model, PredictOptions, Tagging } from "../../shared/model.ts";
+import type { Classification, GenerateOptions, Input, Model, PredictOptions } from "../../shared/model.ts";
 import type { Example } from "../data/example.ts";
 
-/** What scoring needs of a classifier's answer. */
-export interface Classes {
-  readonly label: string | null;
-  /** Present if the model can give several. */
-  readonly selected?: readonly string[];
-}
+/** What a model gives for one input. */
+export type ResultOf<Given extends Model> = Awaited<ReturnType<Given["predict"]>>;
 
-export type Result = Tagging | Classes;
-
-export const classesOf = ({ label, selected }: Classes): readonly string[] =>
+export const classesOf = ({ label, selected }: Classification): readonly string[] =>
   selected ?? (label === null ? [] : [label]);
 
 /** An example goes to a model as its tokens if it has any. */
@@ -19,11 +13,15 @@ export const inputOf = ({ text, tokens }: Pick<Example, "text" | "tokens">): Inp
 /** Enough to keep an engine busy. More would only hold more of the model's working memory at once. */
 const BATCH = 512;
 
-/** A tagger's or a classifier's answer to each input. */
-export async function predictAll(model: Model, inputs: readonly Input[], options?: PredictOptions): Promise<Result[]> {
-  const results: Result[] = [];
+/** A model's answer to each input. */
+export async function predictAll<Given extends Model>(
+  model: Given,
+  inputs: readonly Input[],
+  options?: PredictOptions & GenerateOptions,
+): Promise<ResultOf<Given>[]> {
+  const results: unknown[] = [];
   for (let at = 0; at < inputs.length; at += BATCH) {
     results.push(...(await model.predictMany(inputs.slice(at, at + BATCH), options)));
   }
-  return results;
+  return results as ResultOf<Given>[];
 }

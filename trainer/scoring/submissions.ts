@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { SpanletError } from "../../shared/errors.ts";
-import type { Model, Tagging } from "../../shared/model.ts";
+import type { Classifier, Tagger } from "../../shared/model.ts";
 import { parseRaw } from "../data/formats/bsnlp.ts";
 import { isGevalInput, sentenceRanges } from "../data/formats/parallel.ts";
 import { readLines, wordsOf } from "../data/lines.ts";
@@ -11,7 +11,9 @@ import { Problems } from "../data/problems.ts";
 import { findFiles, type SourceFile } from "../data/sources.ts";
 import { readWhole, unpackedName } from "../data/text.ts";
 import { distinctForms } from "./bsnlp.ts";
-import { type Classes, classesOf, predictAll } from "./results.ts";
+import { classesOf, predictAll } from "./results.ts";
+
+type Model = Tagger | Classifier;
 
 export interface SubmissionOptions extends DataOptions {
   readonly out?: string;
@@ -30,7 +32,7 @@ interface Submission {
 async function* gevalLines(model: Model, path: string, options: DataOptions): AsyncGenerator<string> {
   for await (const lines of readLines(path, options)) {
     if (model.task !== "ner") {
-      yield (await predictAll(model, lines)).map((result) => `${classesOf(result as Classes).join(" ")}\n`).join("");
+      yield (await predictAll(model, lines)).map((result) => `${classesOf(result).join(" ")}\n`).join("");
       continue;
     }
     const documents = lines.map(wordsOf);
@@ -40,8 +42,7 @@ async function* gevalLines(model: Model, path: string, options: DataOptions): As
     const tags = documents.map((tokens) => tokens.map(() => "O"));
     for (const [i, result] of (await predictAll(model, sentences)).entries()) {
       const { line, start } = sentences[i];
-      for (const [at, tag] of ((result as Tagging).tags ?? []).entries())
-        tags[line][start + at] = tag.replace(/\s/g, "_");
+      for (const [at, tag] of (result.tags ?? []).entries()) tags[line][start + at] = tag.replace(/\s/g, "_");
     }
     yield tags.map((line) => `${line.join(" ")}\n`).join("");
   }
@@ -49,8 +50,9 @@ async function* gevalLines(model: Model, path: string, options: DataOptions): As
 
 /** Each form once. A tagger gives no lemmas or links, so the form stands for its own lemma and entity. */
 async function* bsnlpKey(model: Model, path: string, options: DataOptions): AsyncGenerator<string> {
+  if (model.task !== "ner") throw new SpanletError("BSNLP lists entities. Use a tagger.");
   const { id, text } = parseRaw(await readWhole(path, options));
-  const [{ entities }] = (await predictAll(model, [text])) as Tagging[];
+  const [{ entities }] = await predictAll(model, [text]);
   const rows = distinctForms(entities).map(({ text, label }) => {
     const form = text.replace(/\s+/g, " ");
     return [form, form, label, `${label}-${form.replaceAll(" ", "-")}`].join("\t");
@@ -97,8 +99,6 @@ export async function writeSubmission(
     const needs = offered.map(({ needs }) => needs).join(", nor ");
     throw new SpanletError(`${source} has no ${needs}. To label other files, give one file, or name their --format.`);
   }
-  if (submission === SUBMISSIONS.bsnlp && model.task !== "ner")
-    throw new SpanletError("BSNLP lists entities. Use a tagger.");
   const inputs = files.filter(submission.takes).map(({ path }) => path);
   const outputs = inputs.map((path) => submission.outputOf(path, source, options.out));
   protectInputs(

@@ -1,6 +1,7 @@
 import { SpanletError } from "../../../shared/errors.ts";
 import type { Example } from "../example.ts";
 import { firstLines, linesOf, wordsOf } from "../lines.ts";
+import { watchMemory } from "../memory.ts";
 import type { DataOptions } from "../options.ts";
 import { quote } from "../problems.ts";
 import { commonest, shareOf } from "../tally.ts";
@@ -128,6 +129,7 @@ export function readConll(file: TextFile, reading: Reading): Iterable<Example> {
     }
     open.tokens.push(SPREADSHEET_TOKENS.get(cells[token]) ?? cells[token] ?? "");
     open.tags.push(inMisc ? (MISC_TAG.exec(cells[tag])?.[1] ?? "O") : cells[tag]);
+    watchMemory(file.path);
     open.lines.push(line);
   }
   if (!inMisc || sentences.some(({ tags }) => tags.some((value) => value !== "O"))) {

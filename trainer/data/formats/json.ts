@@ -1,5 +1,6 @@
 import { SpanletError } from "../../../shared/errors.ts";
 import type { Origin } from "../example.ts";
+import { watchMemory } from "../memory.ts";
 import { place, quote } from "../problems.ts";
 import type { TextFile } from "../text.ts";
 import { classNamer, namesDocuments } from "./classes.ts";
@@ -54,7 +55,7 @@ function findKeys(entries: readonly Entry[], { options, textsOnly }: Reading): K
   const [tokens] = holding(asked("textColumn") ?? named(TOKEN_KEYS), isWordList);
   const texts = holding(asked("textColumn") ?? usual("textColumn"), (value) => typeof value === "string");
   if (tokens === undefined && texts.length !== 1) ask("it is not clear which key holds the text", "textColumn");
-  if (textsOnly) return { text: texts[0], tokens };
+  if (textsOnly) return { text: texts[0], tokens, group: asked("group")?.[0] };
   const given = asked("labelColumn");
   const oneEach = (value: unknown, record: JsonObject): boolean =>
     isWordList(value) && value.length === (record[tokens] as unknown[] | undefined)?.length;
@@ -90,6 +91,7 @@ export function* readJson(file: TextFile, reading: Reading): Generator<Draft> {
   const entries: Entry[] = [];
   for (const [value, origin] of jsonValues(file, reading)) {
     const record = flatten(value, origin, reading);
+    watchMemory(file.path);
     if (record) entries.push([record, origin]);
   }
   if (entries.length === 0) return;

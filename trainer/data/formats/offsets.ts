@@ -39,6 +39,8 @@ function offsetsInto(text: string, { unit, folded }: Convention): (offset: numbe
   return (offset) => table[offset];
 }
 
+const isProven = ({ spans = [] }: Annotated): boolean => spans.every(({ mention }) => mention !== undefined);
+
 const squeezed = (text: string): string => text.replace(/\s+/g, "");
 
 /** Each span in UTF-16 offsets, or undefined if it is outside its text or does not cover its mention. */
@@ -57,13 +59,21 @@ function placed(
   });
 }
 
-/** How many of a text's spans cannot be placed, or cut a token with no mention to vouch for that. */
-function misfits(record: Annotated, convention: Convention): number {
-  const { text, spans = [] } = record;
-  const tokens = tokenize(spans.every(({ mention }) => mention !== undefined) ? "" : text);
-  return placed(record, convention).filter(
-    (span, i) => !span || (spans[i].mention === undefined && widened(trimmed(text, span), tokens)),
-  ).length;
+/** As `placed`. If every span gives its words, another unit that fits them all is the right one. */
+function settled(record: Annotated, given: Convention): (DraftSpan | undefined)[] {
+  const spans = placed(record, given);
+  if (spans.every(Boolean) || !isProven(record)) return spans;
+  const others = [false, true].flatMap((folded) => OFFSET_UNITS.map((unit) => ({ ...given, unit, folded })));
+  return others.map((other) => placed(record, other)).find((tried) => tried.every(Boolean)) ?? spans;
+}
+
+/** The indexes of a text's spans that cannot be placed, or that cut a token with no mention to vouch for that. */
+function misfits(record: Annotated, convention: Convention): number[] {
+  const { text } = record;
+  const tokens = isProven(record) ? undefined : tokenize(text);
+  return settled(record, convention).flatMap((span, i) =>
+    !span || (tokens && widened(trimmed(text, span), tokens)) ? i : [],
+  );
 }
 
 /** Says what is wrong if the file's offsets as a whole fit another convention, or fit none. */
@@ -71,7 +81,7 @@ function diagnose(records: readonly Annotated[], given: Convention): string | un
   const measure = (among: readonly Annotated[], convention: Convention): number => {
     const sample = among.slice(0, SAMPLE_TEXTS);
     const spans = sample.reduce((sum, { spans = [] }) => sum + spans.length, 0);
-    return sample.reduce((sum, record) => sum + misfits(record, convention), 0) / Math.max(spans, 1);
+    return sample.reduce((sum, record) => sum + misfits(record, convention).length, 0) / Math.max(spans, 1);
   };
   const fitsBetter = (among: readonly Annotated[], change: Partial<Convention>): boolean => {
     const now = measure(among, given);
@@ -80,7 +90,7 @@ function diagnose(records: readonly Annotated[], given: Convention): string | un
   if (!given.inclusive && fitsBetter(records, { inclusive: true })) {
     return "the ends look inclusive: each span stops one character short. Pass --inclusive-ends.";
   }
-  const unproven = records.filter(({ spans }) => spans?.[0].mention === undefined);
+  const unproven = records.filter((record) => !isProven(record));
   for (const unit of OFFSET_UNITS.filter((other) => other !== given.unit)) {
     const differing = unproven.filter(({ text, spans = [] }) => {
       const end = spans.reduce((last, span) => Math.max(last, span.end), 0);
@@ -118,28 +128,20 @@ function describeMisfit({ text }: Annotated, span: WrittenSpan, convention: Conv
  */
 export function* placeSpans(records: readonly Annotated[], { options, problems }: Reading): Generator<Draft> {
   const given: Convention = { unit: options.spanOffsets ?? "codepoint", inclusive: options.inclusiveEnds ?? false };
-  const others = [false, true].flatMap((folded) => OFFSET_UNITS.map((unit) => ({ ...given, unit, folded })));
   const annotated = records.filter(({ spans }) => spans?.length);
   const diagnosis = diagnose(annotated, given);
   if (diagnosis) problems.add("shifted-offsets", annotated[0].origin, diagnosis);
   for (const record of records) {
-    if (!record.spans?.length) {
-      yield record;
-      continue;
-    }
-    let spans = placed(record, given);
-    const proven = record.spans.every(({ mention }) => mention !== undefined);
-    if (proven && !spans.every(Boolean)) {
-      spans = others.map((other) => placed(record, other)).find((tried) => tried.every(Boolean)) ?? spans;
-    }
-    if (spans.every(Boolean) && !(diagnosis && !proven && misfits(record, given) > 0)) {
-      yield { ...record, spans: spans as DraftSpan[] };
-      continue;
-    }
+    const spans = record.spans && settled(record, given);
+    const [first = -1] = diagnosis ? misfits(record, given) : [spans?.indexOf(undefined)];
+    const misfit = record.spans?.[first];
     // A text that lost one span would teach that those words are no entity, so all of it is left out.
-    const tokens = tokenize(record.text);
-    const first = spans.findIndex((span) => !span || (diagnosis && widened(trimmed(record.text, span), tokens)));
-    const span = record.spans[first];
-    problems.add("bad-span", span.origin ?? record.origin, describeMisfit(record, span, given) ?? "correct the span.");
+    if (misfit)
+      problems.add(
+        "bad-span",
+        misfit.origin ?? record.origin,
+        describeMisfit(record, misfit, given) ?? "correct the span.",
+      );
+    else yield { ...record, spans: spans as DraftSpan[] | undefined };
   }
 }

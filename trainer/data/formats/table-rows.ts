@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import { SpanletError } from "../../../shared/errors.ts";
 import { lineBreakOf, linesOf } from "../lines.ts";
+import { watchMemory } from "../memory.ts";
 import type { DataOptions } from "../options.ts";
 import { commonest, shareOf } from "../tally.ts";
 import type { TextFile } from "../text.ts";
@@ -44,6 +45,7 @@ function parse({ path, text }: TextFile, delimiter: string, quoting: Quoting): R
       if (broken && quoting === "on trial") parser.abort();
       for (let at = start; at < meta.cursor; at = text.indexOf("\n", at) + 1 || text.length) line++;
       start = meta.cursor;
+      watchMemory(path);
     },
   });
   return rows;
