@@ -20,6 +20,9 @@ export const Field = {
 
 export const PRODUCER = "spanlet";
 
+/** How every file that we write begins: its IR version, then its producer. */
+const SIGNATURE = `\x08\x08\x12\x07${PRODUCER}`;
+
 /** The parts of an ONNX file that Spanlet uses. Tensors and nodes are views of the file's bytes. */
 export interface OnnxFile {
   readonly metadata: Map<string, string>;
@@ -75,10 +78,11 @@ export function readOnnx(bytes: Uint8Array, name: string): OnnxFile {
     readable = false;
   }
   if (bytes.length === 0) throw new SpanletError(`${name} is empty. Copy or download it again.`);
-  if (producer !== PRODUCER) {
+  const cutInSignature = bytes.length < SIGNATURE.length && bytes.every((byte, i) => byte === SIGNATURE.charCodeAt(i));
+  if (producer !== PRODUCER && !cutInSignature) {
     throw new SpanletError(`${name} is not a Spanlet model. Use an .onnx file written by \`spanlet train\`.`);
   }
-  if (!(reader.pos <= bytes.length) || (readable && !graph)) {
+  if (cutInSignature || !(reader.pos <= bytes.length) || (readable && !graph)) {
     throw new SpanletError(`${name} is truncated: it stops after ${bytes.length} bytes. Copy or download it again.`);
   }
   if (!readable) throw damaged(name);

@@ -1,0 +1,95 @@
+// Writes the splits and mixtures that some recipes need into FOLDER/prepared. docs/accuracy.md lists the corpora.
+//
+//   npx tsx scripts/prepare-corpora.ts FOLDER
+
+import { join } from "node:path";
+import { Random } from "../shared/random.ts";
+import type { Example } from "../trainer/data/example.ts";
+import type { DataOptions } from "../trainer/data/options.ts";
+import { readData } from "../trainer/data/read.ts";
+import { splitExamples } from "../trainer/data/split.ts";
+import { jsonLines } from "../trainer/data/write.ts";
+import { writeWhole } from "../trainer/files.ts";
+
+const [folder] = process.argv.slice(2);
+if (!folder) throw new Error("Name the folder that holds the corpora.");
+
+async function read(paths: string, options: DataOptions = {}): Promise<Example[]> {
+  return (
+    await readData(
+      paths.split(" ").map((path) => join(folder, path)),
+      options,
+    )
+  ).examples;
+}
+
+async function write(name: string, parts: Record<string, readonly Example[]>): Promise<void> {
+  for (const [part, examples] of Object.entries(parts)) {
+    await writeWhole(join(folder, "prepared", name, `${part}.jsonl`), [...jsonLines(examples, true)].join(""));
+    console.log(`${name}/${part}: ${examples.length} texts`);
+  }
+}
+
+async function japanese(): Promise<void> {
+  const [train, dev, test] = splitExamples(await read("ja-wikipedia-ner/ner.json*"), [0.8, 0.1, 0.1], 1).sides;
+  await write("ja-wikipedia-ner", { train, dev, test });
+}
+
+/** Each id is a tweet and five paraphrases of it, so only a split by id is honest. */
+async function twitter(): Promise<void> {
+  const rows = await read("twitter-entity-sentiment/twitter_training.csv*", { group: "1", mapLabel: ["Irrelevant="] });
+  const withId = (keep: (id: number) => boolean): Example[] => rows.filter(({ group }) => keep(Number(group)));
+  await write("twitter-by-id", {
+    train: withId((id) => id % 5 > 0 && id % 10 !== 1),
+    dev: withId((id) => id % 10 === 1),
+    test: withId((id) => id % 5 === 0),
+  });
+  const shuffled = Array.from(new Random("rows").permutation(rows.length), (row) => rows[row]);
+  const share = (from: number, to: number): Example[] => shuffled.slice(from * rows.length, to * rows.length);
+  await write("twitter-by-row", { train: share(0, 0.6), dev: share(0.6, 0.8), test: share(0.8, 1) });
+}
+
+/** GoEmotions' comments whose emotions all have one sentiment, and that not "ambiguous". */
+async function sentiment(): Promise<void> {
+  const plain = async (part: string): Promise<Example[]> =>
+    (await read(`goemotions/group/${part}.tsv*`, { labelNames: ["ambiguous,negative,neutral,positive"] })).filter(
+      ({ labels = [] }) => labels.length === 1 && labels[0] !== "ambiguous",
+    );
+  await write("sentiment-en", { train: await plain("train"), dev: await plain("dev"), test: await plain("test") });
+}
+
+const ENTITY_TYPES = {
+  PER: "PER person politician scientist researcher writer musicalartist",
+  LOC: "LOC location country",
+  ORG: "ORG corporation group organisation politicalparty university band",
+};
+
+/** The corpora disagree on whether an @handle is an entity, and on whether its @ is. Here neither is. */
+const withoutHandles = (example: Example): Example => ({
+  ...example,
+  spans: example.spans?.filter(({ start }) => !example.text.slice(Math.max(0, start - 2), start + 1).includes("@")),
+});
+
+async function entities(): Promise<void> {
+  const renames = Object.entries(ENTITY_TYPES).flatMap(([label, names]) =>
+    names.split(" ").map((name) => `${name}=${label}`),
+  );
+  const mapped = async (paths: string): Promise<Example[]> =>
+    (await read(paths, { mapLabel: [...renames, "*="] })).map(withoutHandles);
+  const [wikigold, heldOut] = splitExamples(await mapped("wikigold"), [0.85, 0.15], 1).sides;
+  await write("ner-en", {
+    train: [
+      ...(await mapped(
+        "uner-en-ewt/*train* wnut17/*train* broad-twitter/[abegh].conll crossner/*/train.txt crossner/*/dev.txt",
+      )),
+      ...wikigold,
+    ],
+    dev: [...(await mapped("uner-en-ewt/*dev* wnut17/*dev*")), ...heldOut],
+    "uner.test": await mapped("uner-en-ewt/*test*"),
+    "wnut.test": await mapped("wnut17/*test*"),
+    "broad-twitter.test": await mapped("broad-twitter/f.conll"),
+    "crossner.test": await mapped("crossner/*/test.txt"),
+  });
+}
+
+for (const prepare of [japanese, twitter, sentiment, entities]) await prepare();

@@ -1,0 +1,141 @@
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as tf from "@tensorflow/tfjs-core";
+import { describe, expect, test } from "vitest";
+import { loadModel } from "../shared/index.ts";
+import { settingsSchema } from "../trainer/settings.ts";
+import { runFolderOf, train } from "../trainer/train.ts";
+import { TINY, tinyData, tinyModel } from "./fixtures/tiny-models.ts";
+
+const same = (a, b) => Buffer.from(a).equals(b);
+
+function setUp(overrides = {}) {
+  const { data, dev, out, folder } = tinyData("ner");
+  writeFileSync(out, "the old model");
+  const settings = settingsSchema.parse({ data: [data], dev: [dev], out, ...TINY, epochs: 2, ...overrides });
+  return { settings, data, folder, untouched: () => readFileSync(out, "utf8") === "the old model" };
+}
+
+/** Aborts after the given number of steps. */
+const after = (steps) => {
+  let left = steps;
+  return () => ({
+    get aborted() {
+      return --left <= 0;
+    },
+  });
+};
+
+test.each([1, 3])("with %i threads, the seed alone decides the bytes", async (threads) => {
+  const { bytes, result } = await tinyModel("ner", { threads, epochs: 2 });
+  expect(result.int8.f1).toBeGreaterThan(0.9);
+  expect(same(bytes, (await tinyModel("ner", { threads, epochs: 2 })).bytes)).toBe(true);
+  expect(same(bytes, (await tinyModel("ner", { threads: 1, epochs: 2, seed: 2 })).bytes)).toBe(false);
+});
+
+test.each(["classify", "lm"])("threads train a %s model as one thread does", async (task) => {
+  const quiet = { epochs: 1, dropout: 0, embeddingDropout: 0, wordDropout: 0, batchSize: 3 };
+  const [one, four] = [await tinyModel(task, quiet), await tinyModel(task, { ...quiet, threads: 4 })];
+  const [name] = Object.keys(one.result.float);
+  expect(four.result.float[name]).toBeCloseTo(one.result.float[name], 1);
+});
+
+test("a run leaves no tensors behind", async () => {
+  const before = tf.memory().numTensors;
+  await tinyModel("ner", { epochs: 1 });
+  expect(tf.memory().numTensors).toBe(before);
+});
+
+describe("resuming", () => {
+  test("an interrupted run leaves the old model, and goes on to the same bytes", async () => {
+    const { settings, untouched } = setUp();
+    expect(await train(settings, { interruption: after(7) })).toEqual({ interrupted: true });
+    expect(await train({ ...settings, resume: true }, { interruption: after(20) })).toEqual({ interrupted: true });
+    expect(untouched()).toBe(true);
+    const lines = [];
+    await train({ ...settings, resume: true }, { log: (line) => lines.push(line) });
+    expect(lines).toContain("resuming after step 27");
+    expect(same(readFileSync(settings.out), (await tinyModel("ner", { epochs: 2 })).bytes)).toBe(true);
+  });
+
+  test("it refuses changed settings or data", async () => {
+    const { settings, data } = setUp();
+    await train(settings, { interruption: after(1) });
+    await expect(train({ ...settings, resume: true, epochs: 3 })).rejects.toThrow("--epochs (was 2)");
+    writeFileSync(data, readFileSync(data, "utf8").replace("Oslo", "Olso"));
+    await expect(train({ ...settings, resume: true })).rejects.toThrow("changes to the training data");
+  });
+});
+
+test("a loss that is not a number stops the run with advice", async () => {
+  const { settings, untouched } = setUp({ learningRate: 1e30 });
+  await expect(train(settings)).rejects.toThrow(/stopped being a number at step \d+.*--learning-rate/);
+  expect(untouched()).toBe(true);
+});
+
+test("an int8 file that loses too much is not written, and the checkpoint can still give it", async () => {
+  const { settings, untouched } = setUp();
+  await expect(train({ ...settings, maxDrop: -100 })).rejects.toThrow("points below float");
+  expect([untouched(), existsSync(join(runFolderOf(settings.out), "checkpoint"))]).toEqual([true, true]);
+  await train({ ...settings, resume: true });
+  expect((await loadModel(readFileSync(settings.out))).labels).toEqual(["LOC", "ORG", "PER"]);
+});
+
+test("training stops when dev scores stall, and keeps the best epoch", async () => {
+  const { settings, folder } = setUp({ epochs: 40, patience: 2 });
+  // The better the model learns, the worse it does on these.
+  const dev = join(folder, "contrary.conll");
+  writeFileSync(dev, "It B-PER\nrained O\n\nAnna O\nlives B-LOC\n\nVisit B-ORG\nOslo O\nnow B-LOC\n");
+  const lines = [];
+  const { float } = await train(
+    { ...settings, dev: [dev], learningRate: 2e-4, maxDrop: 100 },
+    { log: (line) => lines.push(line) },
+  );
+  const scores = lines.flatMap((line) => /dev f1 ([\d.]+)/.exec(line)?.[1] ?? []).map(Number);
+  expect(scores.length).toBeLessThan(40);
+  expect(100 * float.f1).toBeCloseTo(Math.max(...scores), 1);
+  expect(scores.at(-1)).toBeLessThan(Math.max(...scores));
+});
+
+describe("going on from a model", async () => {
+  const tagger = await tinyModel("ner");
+  const still = { learningRate: 1e-9, epochs: 1, vectors: undefined };
+
+  test("new labels and words are added around what it knows", async () => {
+    const { data, dev } = tinyData("ner");
+    writeFileSync(data, `${readFileSync(data, "utf8")}\nFriday B-DAY\nzebra O\n`);
+    const { bytes, result } = await tinyModel("ner", { ...still, from: tagger.path, data: [data], dev: [dev] });
+    const [before, now] = await Promise.all([tagger.bytes, bytes].map((file) => loadModel(file)));
+    expect(now.labels).toEqual([...before.labels, "DAY"]);
+    expect(result.int8.f1).toBeCloseTo(tagger.result.int8.f1, 1);
+    expect(result.tables.find(([heading]) => heading[0] === "Old label").map(([label]) => label)).toEqual([
+      "Old label",
+      ...before.labels,
+    ]);
+  });
+
+  test.each(["classify", "lm"])("a %s model starts where it ended", async (task) => {
+    const first = await tinyModel(task);
+    const [name] = Object.keys(first.result.int8);
+    expect((await tinyModel(task, { ...still, from: first.path })).result.int8[name]).toBeCloseTo(
+      first.result.int8[name],
+      1,
+    );
+  });
+
+  test("a pretrained encoder gives a tagger a head start", async () => {
+    const { path } = await tinyModel("lm", { layers: 2, epochs: 8 });
+    const brief = { layers: 2, epochs: 1, learningRate: 0.02, maxDrop: 100 };
+    const [warm, cold] = [
+      await tinyModel("ner", { ...brief, from: path, vectors: undefined }),
+      await tinyModel("ner", brief),
+    ];
+    expect(warm.result.float.f1).toBeGreaterThan(cold.result.float.f1);
+  });
+
+  test("another shape is refused", async () => {
+    await expect(tinyModel("ner", { ...still, from: tagger.path, hidden: 64 })).rejects.toThrow(
+      "--hidden cannot be 64 with --from",
+    );
+  });
+});
