@@ -15,16 +15,22 @@ export interface Tagging {
   readonly entities: Entity[];
   /** One IOB2 tag for each token, if the input came as tokens. */
   readonly tags?: string[];
+  /** With `details`: for each of the tokenizer's tokens, the probability of the tag that it was given. */
+  readonly tokenScores?: number[];
 }
 
 export interface PredictOptions {
   /** What `start` and `end` count. The default, `"utf16"`, suits `text.slice(start, end)`. */
   readonly offsets?: OffsetUnit;
+  /** Adds a tagger's `tokenScores`, or a classifier's `logit`s. */
+  readonly details?: boolean;
 }
 
 export interface ScoredLabel {
   readonly label: string;
   readonly score: number;
+  /** With `details`: the score before it became a probability. */
+  readonly logit?: number;
 }
 
 export interface Classification {
@@ -70,12 +76,14 @@ export interface Fill {
 
 /** One token of generated text. */
 export interface Piece {
+  /** Which continuation it belongs to, from 0. */
+  readonly sample: number;
   /** Its number in the model's vocabulary. */
   readonly id: number;
   /** What it adds to the text. That lags while the end of the text could be the start of a stop string. */
   readonly text: string;
   readonly logProbability: number;
-  /** On the last piece: why there are no more. */
+  /** On a sample's last piece: why there are no more. */
   readonly finish?: "length" | "stop";
 }
 
@@ -114,8 +122,8 @@ export interface LanguageModel
   generate(prompt: string, options?: GenerateOptions): Promise<Generation>;
   /** One continuation, as it is written. Leaving the loop stops the work. */
   stream(prompt: string, options?: GenerateOptions): AsyncGenerator<string>;
-  /** As `stream`, with each token's details. `sample` picks which of `generate`'s samples to write. */
-  pieces(prompt: string, options?: GenerateOptions, sample?: number): AsyncGenerator<Piece>;
+  /** As `stream`, with each token's details, and for each of the samples in turn. */
+  pieces(prompt: string, options?: GenerateOptions): AsyncGenerator<Piece>;
   /** The likeliest tokens for the one `[MASK]` in a text, from the text on both sides. */
   fillMask(text: string, options?: GenerateOptions): Promise<(Fill & { readonly id: number })[]>;
   /** Of the forward direction, over the lines read as one text. */

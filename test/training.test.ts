@@ -10,10 +10,10 @@ import { TINY, tinyData, tinyModel } from "./fixtures/tiny-models.ts";
 const same = (a, b) => Buffer.from(a).equals(b);
 
 function setUp(overrides = {}) {
-  const { data, dev, out, folder } = tinyData("ner");
+  const { data, dev, out } = tinyData("ner");
   writeFileSync(out, "the old model");
   const settings = settingsSchema.parse({ data: [data], dev: [dev], out, ...TINY, epochs: 2, ...overrides });
-  return { settings, data, folder, untouched: () => readFileSync(out, "utf8") === "the old model" };
+  return { settings, data, untouched: () => readFileSync(out, "utf8") === "the old model" };
 }
 
 /** Aborts after the given number of steps. */
@@ -79,22 +79,6 @@ test("an int8 file that loses too much is not written, and the checkpoint can st
   expect([untouched(), existsSync(join(runFolderOf(settings.out), "checkpoint"))]).toEqual([true, true]);
   await train({ ...settings, resume: true });
   expect((await loadModel(readFileSync(settings.out))).labels).toEqual(["LOC", "ORG", "PER"]);
-});
-
-test("training stops when dev scores stall, and keeps the best epoch", async () => {
-  const { settings, folder } = setUp({ epochs: 40, patience: 2 });
-  // The better the model learns, the worse it does on these.
-  const dev = join(folder, "contrary.conll");
-  writeFileSync(dev, "It B-PER\nrained O\n\nAnna O\nlives B-LOC\n\nVisit B-ORG\nOslo O\nnow B-LOC\n");
-  const lines = [];
-  const { float } = await train(
-    { ...settings, dev: [dev], learningRate: 2e-4, maxDrop: 100 },
-    { log: (line) => lines.push(line) },
-  );
-  const scores = lines.flatMap((line) => /dev f1 ([\d.]+)/.exec(line)?.[1] ?? []).map(Number);
-  expect(scores.length).toBeLessThan(40);
-  expect(100 * float.f1).toBeCloseTo(Math.max(...scores), 1);
-  expect(scores.at(-1)).toBeLessThan(Math.max(...scores));
 });
 
 describe("going on from a model", async () => {

@@ -63,10 +63,13 @@ export class Branches {
   }
 }
 
+export const logitsOf = ({ network, ngrams }: Scored, { blend }: ClassifierHead): Float32Array =>
+  network.map((score, label) => blend.network * score + blend.ngrams * ngrams[label] + blend.bias);
+
 /** Each label's probability. They add up to 1, unless the model is multi-label. */
-export function probabilitiesOf({ network, ngrams }: Scored, { blend, threshold }: ClassifierHead): Float32Array {
-  const scores = network.map((score, label) => blend.network * score + blend.ngrams * ngrams[label] + blend.bias);
-  if (threshold !== undefined) return scores.map((score) => 1 / (1 + Math.exp(-score)));
+export function probabilitiesOf(scored: Scored, head: ClassifierHead): Float32Array {
+  const scores = logitsOf(scored, head);
+  if (head.threshold !== undefined) return scores.map((score) => 1 / (1 + Math.exp(-score)));
   softmax(scores);
   return scores;
 }

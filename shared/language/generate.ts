@@ -52,10 +52,16 @@ export async function* write(reader: Reader, primed: Primed, options: Settled, i
     const token = vocabulary.textOf(id);
     const text = writer.add(token, vocabulary.spacing[id]);
     if (writer.stopped || count === options.maxTokens) {
-      yield { id, text: text + writer.rest(), logProbability, finish: writer.stopped ? "stop" : "length" };
+      yield {
+        sample: index,
+        id,
+        text: text + writer.rest(),
+        logProbability,
+        finish: writer.stopped ? "stop" : "length",
+      };
       return;
     }
-    yield { id, text, logProbability };
+    yield { sample: index, id, text, logProbability };
     scores = await advance(reader, { text: token, tokens: { starts: [0], ends: [token.length] } }, carry);
   }
 }

@@ -19,22 +19,20 @@ export function createLanguageModel(parts: ModelParts<LanguageHead>, network: Ne
     fillMask: (text, options = {}) => fillMask(reader, text, options),
     perplexity: (lines) => perplexity(reader, lines),
 
-    async *pieces(prompt, options = {}, sample = 0) {
+    async *pieces(prompt, options = {}) {
       const settled = settle(options);
-      yield* write(reader, await prime(reader, prompt), settled, sample);
+      const primed = await prime(reader, prompt);
+      for (let sample = 0; sample < settled.samples; sample++) yield* write(reader, primed, settled, sample);
     },
 
     async *stream(prompt, options) {
-      for await (const { text } of model.pieces(prompt, options)) if (text !== "") yield text;
+      for await (const { text } of model.pieces(prompt, { ...options, samples: 1 })) if (text !== "") yield text;
     },
 
-    async generate(prompt, options = {}) {
-      const settled = settle(options);
-      const primed = await prime(reader, prompt);
-      const samples = new Array<string>(settled.samples).fill("");
-      for (const index of samples.keys()) {
-        for await (const { text } of write(reader, primed, settled, index)) samples[index] += text;
-      }
+    async generate(prompt, options) {
+      const samples: string[] = [];
+      for await (const { sample, text } of model.pieces(prompt, options))
+        samples[sample] = (samples[sample] ?? "") + text;
       return samples.length > 1 ? { text: samples[0], samples } : { text: samples[0] };
     },
 

@@ -22,8 +22,11 @@ export class Decoder {
     space.scoped(() => space.kernels.crfTable(space.copy(tags.legalMoves(moves)), this.states, this.table));
   }
 
-  /** The token spans of the best legal path through `scores` [tokens, tags], each with its probability over all paths. */
-  decode(scores: Float32Array): ScoredSpan[] {
+  /**
+   * The token spans of the best legal path through `scores` [tokens, tags], each with its probability over all paths.
+   * If `tokenScores` is given, it receives the probability of each token's tag.
+   */
+  decode(scores: Float32Array, tokenScores?: number[]): ScoredSpan[] {
     const { space, tags, states, table } = this;
     const { viterbi, forwardBackward, pathProbability } = space.kernels;
     const length = scores.length / tags.size;
@@ -33,14 +36,20 @@ export class Decoder {
       const path = space.allocate(length * 4);
       viterbi(table, states, input, tags.size * 4, length, work, path);
 
+      // Most of the cost is here, and a sentence with no entity needs none of it.
+      let summed = false;
+      const probabilityOf = (start: number, end: number): number => {
+        if (!summed) forwardBackward(table, states, input, tags.size * 4, length, work);
+        summed = true;
+        return pathProbability(table, states, length, work, path, start, end);
+      };
       const spans: ScoredSpan[] = [];
       for (let token = 0, start = 0; token < length; token++) {
         const tag = space.ints[path / 4 + token];
+        tokenScores?.push(probabilityOf(token, token + 1));
         if (!tags.continues(tag)) start = token;
         if (tag === tags.outside || tags.goesOn(tag)) continue;
-        if (spans.length === 0) forwardBackward(table, states, input, tags.size * 4, length, work);
-        const score = pathProbability(table, states, length, work, path, start, token + 1);
-        spans.push({ start, end: token + 1, label: tags.labelOf(tag), score });
+        spans.push({ start, end: token + 1, label: tags.labelOf(tag), score: probabilityOf(start, token + 1) });
       }
       return spans;
     });

@@ -20,6 +20,7 @@ interface Document extends Tokenized {
   readonly given?: { readonly count: number; readonly owners: readonly number[] };
   /** Over our tokens. */
   readonly spans: ScoredSpan[];
+  readonly tokenScores?: number[];
 }
 
 function ownersOf(given: readonly string[], { starts }: Tokens): number[] {
@@ -31,11 +32,12 @@ function ownersOf(given: readonly string[], { starts }: Tokens): number[] {
   });
 }
 
-function documentOf(input: Input): Document {
+function documentOf(input: Input, details?: boolean): Document {
   const text = textOf(input);
   const tokens = tokenize(text);
-  if (typeof input === "string") return { text, tokens, spans: [] };
-  return { text, tokens, spans: [], given: { count: input.tokens.length, owners: ownersOf(input.tokens, tokens) } };
+  const given =
+    typeof input === "string" ? undefined : { count: input.tokens.length, owners: ownersOf(input.tokens, tokens) };
+  return { text, tokens, given, spans: [], tokenScores: details ? [] : undefined };
 }
 
 function* sentenceWindows(documents: readonly Document[]): Generator<Window<Document>> {
@@ -60,7 +62,7 @@ function keepTokensWhole(scores: Float32Array, owners: readonly number[], { from
   }
 }
 
-function taggingOf({ text, tokens, spans, given }: Document, unit: OffsetUnit): Tagging {
+function taggingOf({ text, tokens, spans, given, tokenScores }: Document, unit: OffsetUnit): Tagging {
   const convert = offsetConverter(text, unit);
   const entities = spans.map((span): Entity => {
     const start = tokens.starts[span.start];
@@ -68,10 +70,11 @@ function taggingOf({ text, tokens, spans, given }: Document, unit: OffsetUnit): 
     const score = rounded(span.score);
     return { text: text.slice(start, end), label: span.label, start: convert(start), end: convert(end), score };
   });
-  if (!given) return { entities };
+  const tagging = tokenScores ? { entities, tokenScores } : { entities };
+  if (!given) return tagging;
   const { owners, count } = given;
   const owned = spans.map(({ start, end, label }) => ({ start: owners[start], end: owners[end - 1] + 1, label }));
-  return { entities, tags: spansToTags(owned, count, "iob2") };
+  return { ...tagging, tags: spansToTags(owned, count, "iob2") };
 }
 
 export function createTagger(parts: ModelParts<TaggerHead>, network: Network): Tagger {
@@ -83,7 +86,10 @@ export function createTagger(parts: ModelParts<TaggerHead>, network: Network): T
   function collect(window: Window<Document>, scores: Float32Array): void {
     const { source, from, first, last } = window;
     if (source.given) keepTokensWhole(scores, source.given.owners, window, tags);
-    for (const { start, end, label, score } of decoder.decode(scores)) {
+    const tokenScores: number[] | undefined = source.tokenScores && [];
+    const spans = decoder.decode(scores, tokenScores);
+    if (tokenScores) source.tokenScores?.push(...tokenScores.slice(first - from, last - from).map(rounded));
+    for (const { start, end, label, score } of spans) {
       // An entity belongs to the window that it starts in.
       const free = Math.max(first, source.spans.at(-1)?.end ?? 0);
       if (from + start >= free && from + start < last) {
@@ -93,7 +99,7 @@ export function createTagger(parts: ModelParts<TaggerHead>, network: Network): T
   }
 
   async function predictMany(inputs: readonly Input[], options: PredictOptions = {}): Promise<Tagging[]> {
-    const documents = inputs.map(documentOf);
+    const documents = inputs.map((input) => documentOf(input, options.details));
     for (const run of runsOf(sentenceWindows(documents))) {
       const scores = await network.run(batchOf(run, featurizer));
       let at = 0;

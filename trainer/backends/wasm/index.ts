@@ -1,12 +1,13 @@
 import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
 import "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
+import { linearInRows } from "../fused.ts";
 import { ADAM, type Operations, type Slot } from "../operations.ts";
 import { dense } from "./dense.ts";
 import { Heap } from "./heap.ts";
 import { crfLoss, crossEntropy } from "./losses.ts";
 import { recurrent } from "./recurrent.ts";
-import { maxPool, sumRows } from "./rows.ts";
+import { followLinks, maxPool } from "./rows.ts";
 
 /** Updates the variables in place. That is safe because no product of theirs goes through XNNPACK, which caches weights. */
 function update(heap: Heap, slots: readonly Slot[], clip: number): void {
@@ -19,7 +20,8 @@ function update(heap: Heap, slots: readonly Slot[], clip: number): void {
         heap.at(t),
       );
       const rows = slot.rows ? heap.upload(slot.rows) : 0;
-      const [count, width = 0] = slot.rows ? slot.gradient.shape : [1, slot.gradient.size];
+      const count = slot.rows?.length ?? 1;
+      const width = slot.gradient.size / count;
       const { beta1, beta2, epsilon } = ADAM;
       adam(weights, mean, square, gradient, rows, count, width, scale, slot.rate, slot.shrink, beta1, beta2, epsilon);
     }
@@ -34,7 +36,7 @@ export async function startWasm(): Promise<Operations> {
     name: "wasm",
     dense: dense.bind(null, heap),
     recurrent: recurrent.bind(null, heap),
-    sumRows: sumRows.bind(null, heap),
+    sumRows: linearInRows.bind(null, followLinks.bind(null, heap)),
     maxPool: maxPool.bind(null, heap),
     crfLoss: crfLoss.bind(null, heap),
     crossEntropy: crossEntropy.bind(null, heap),

@@ -1,29 +1,18 @@
 import * as tf from "@tensorflow/tfjs-core";
-import { fused } from "../fused.ts";
+import { fusedLoss } from "../fused.ts";
 import type { GoldPaths } from "../operations.ts";
 import type { Heap } from "./heap.ts";
 
-/** A loss whose kernel finds the gradients on its way. */
-function loss(inputs: readonly tf.Tensor[], compute: () => [value: number, ...gradients: tf.Tensor[]]): tf.Scalar {
-  return fused(inputs, () => {
-    const [value, ...saved] = compute();
-    return {
-      value: tf.scalar(value),
-      saved,
-      gradient: (dLoss, gradients) => gradients.map((gradient) => tf.mul(gradient, dLoss)),
-    };
-  });
-}
-
 export function crossEntropy(heap: Heap, scores: tf.Tensor2D, gold: Int32Array): tf.Scalar {
-  return loss([scores], () => {
+  return fusedLoss([scores], () => {
     const dScores = heap.empty(scores.shape);
-    return [heap.kernels.crossEntropy(heap.at(scores), heap.upload(gold), ...scores.shape, heap.at(dScores)), dScores];
+    const total = heap.kernels.crossEntropy(heap.at(scores), heap.upload(gold), ...scores.shape, heap.at(dScores));
+    return [tf.scalar(total), dScores];
   });
 }
 
 export function crfLoss(heap: Heap, scores: tf.Tensor2D, moves: tf.Tensor2D, gold: GoldPaths): tf.Scalar {
-  return loss([scores, moves], () => {
+  return fusedLoss([scores, moves], () => {
     const states = moves.shape[0];
     const table = heap.scratch((16 * states + 8) * states);
     heap.kernels.crfTable(heap.at(tf.add(moves, tf.tensor2d(gold.legal, moves.shape))), states, table);
@@ -38,6 +27,6 @@ export function crfLoss(heap: Heap, scores: tf.Tensor2D, moves: tf.Tensor2D, gol
       total += heap.kernels.crfLoss(table, states, from, tags + first * 4, length, work, to, heap.at(dMoves));
       first += length;
     }
-    return [total, dScores, dMoves];
+    return [tf.scalar(total), dScores, dMoves];
   });
 }

@@ -3,21 +3,17 @@ import { fused } from "../fused.ts";
 import type { Links } from "../operations.ts";
 import type { Heap } from "./heap.ts";
 
-function follow(heap: Heap, table: tf.Tensor2D, { sources, targets, weights }: Links, count: number): tf.Tensor2D {
+export function followLinks(
+  heap: Heap,
+  table: tf.Tensor2D,
+  { sources, targets, weights }: Links,
+  count: number,
+): tf.Tensor2D {
   const width = table.shape[1];
   const out = heap.zeros([count, width]);
   const [from, to, by] = [sources, targets, weights].map((values) => heap.upload(values));
   heap.kernels.addRows(heap.at(table), width, from, to, by, sources.length, heap.at(out));
   return out;
-}
-
-export function sumRows(heap: Heap, table: tf.Tensor2D, links: Links, count: number): tf.Tensor2D {
-  const reversed = { sources: links.targets, targets: links.sources, weights: links.weights };
-  return fused([table], () => ({
-    value: follow(heap, table, links, count),
-    saved: [],
-    gradient: (dOut) => [follow(heap, dOut, reversed, table.shape[0])],
-  }));
 }
 
 export function maxPool(heap: Heap, x: tf.Tensor2D, lengths: Int32Array): tf.Tensor2D {
