@@ -90,7 +90,16 @@ describe.each([simd, onnxruntime])("on $name", async (engine) => {
     expect(await Promise.all(batch.map((text) => model.predict(text)))).toEqual(alone);
   });
 
+  test("details give each token the probability of its tag", async () => {
+    const { entities, tokenScores } = await model.predict("Anna left. ".repeat(100).replaceAll(".", " ,"), {
+      details: true,
+    });
+    expect(tokenScores).toHaveLength(300);
+    expect(tokenScores[0]).toBe(entities[0].score);
+  });
+
   test("what is not an input is refused", async () => {
     await expect(model.predict(["Anna", "left"])).rejects.toThrow("predictMany");
+    await expect(model.predict("Anna", { offsets: "bytes" })).rejects.toThrow("utf16, codepoint, utf8");
   });
 });

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as tf from "@tensorflow/tfjs-core";
 import { describe, expect, test } from "vitest";
@@ -56,6 +56,14 @@ describe("resuming", () => {
     await train({ ...settings, resume: true }, { log: (line) => lines.push(line) });
     expect(lines).toContain("resuming after step 27");
     expect(same(readFileSync(settings.out), (await tinyModel("ner", { epochs: 2 })).bytes)).toBe(true);
+  });
+
+  test("starting afresh keeps an unfinished run's checkpoint", async () => {
+    const { settings } = setUp({ epochs: 1 });
+    await train(settings, { interruption: after(1) });
+    await train(settings);
+    const kept = readdirSync(runFolderOf(settings.out)).filter((name) => name.startsWith("checkpoint"));
+    expect(kept).toEqual([expect.stringMatching(/^checkpoint-\d+$/)]);
   });
 
   test("it refuses changed settings or data", async () => {

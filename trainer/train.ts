@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { SpanletError } from "../shared/errors.ts";
 import { createModel } from "../shared/load.ts";
@@ -46,12 +46,23 @@ function checkOutput(out: string): void {
 }
 
 async function startingState(run: Prepared, checkpoint: string, log: (line: string) => void): Promise<RunState> {
-  const resumed = run.settings.resume ? await loadCheckpoint(checkpoint, run.identity) : undefined;
-  if (run.settings.resume)
+  const fresh: RunState = { step: 0, history: { steps: [], epochs: [] }, parts: { weights: run.weights } };
+  if (run.settings.resume) {
+    const resumed = await loadCheckpoint(checkpoint, run.identity);
     log(
       resumed ? `resuming after step ${resumed.step}` : `no checkpoint at ${checkpoint}: starting from the beginning`,
     );
-  return resumed ?? { step: 0, history: { steps: [], epochs: [] }, parts: { weights: run.weights } };
+    return resumed ?? fresh;
+  }
+  // A forgotten --resume must not cost hours of work.
+  if (existsSync(checkpoint)) {
+    const aside = `${checkpoint}-${Math.round(statSync(checkpoint).mtimeMs)}`;
+    renameSync(checkpoint, aside);
+    log(
+      `an unfinished run's checkpoint is set aside as ${aside}. To go on with that run, rename it back and add --resume.`,
+    );
+  }
+  return fresh;
 }
 
 async function divergence(
@@ -121,6 +132,7 @@ export async function train(
       );
     }
     await writeWhole(settings.out, bytes);
+    rmSync(checkpoint);
     const size = (bytes.length / 1e6).toFixed(2);
     log(`wrote ${settings.out} (${size} MB) from epoch ${bestEpoch(start.history)?.epoch}; curves in ${monitor.page}`);
     return { interrupted: false, float, int8, tables: report.tables };

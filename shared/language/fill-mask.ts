@@ -4,7 +4,7 @@ import { softmax } from "../softmax.ts";
 import { batchOf, WINDOW } from "../windows.ts";
 import { within } from "./options.ts";
 import type { Reader } from "./reader.ts";
-import { largest } from "./sampling.ts";
+import { largest, NEGLIGIBLE } from "./sampling.ts";
 import { cut, LINE_END } from "./units.ts";
 import { UNKNOWN } from "./vocabulary.ts";
 
@@ -53,6 +53,6 @@ export async function fillMask(
 
   const scores = await between(reader, sides[0], sides[1]);
   const wanted = targets?.length ? [...new Set(targets.map((target) => vocabulary.idOf(target)))] : undefined;
-  const ids = wanted?.sort((a, b) => scores[b] - scores[a]).slice(0, count) ?? largest(scores, count, 1e-30);
+  const ids = wanted?.sort((a, b) => scores[b] - scores[a]).slice(0, count) ?? largest(scores, count, NEGLIGIBLE);
   return ids.map((id) => ({ id, text: vocabulary.textOf(id), score: Number(scores[id].toPrecision(4)) }));
 }

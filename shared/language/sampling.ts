@@ -1,6 +1,11 @@
 import type { Random } from "../random.ts";
 import { softmax } from "../softmax.ts";
 
+/** The softmax kernel gives a banned token not 0, but less than this. */
+export const NEGLIGIBLE = 1e-30;
+/** Below this temperature, only the likeliest token has any chance. */
+const COLDEST = 1e-4;
+
 /** The places of the `count` largest values above `floor`, the largest first. It sorts only those that might be. */
 export function largest(values: Float32Array, count: number, floor = 0): number[] {
   const found: number[] = [];
@@ -22,29 +27,32 @@ export interface Sampling {
   readonly topP: number;
 }
 
-/** Draws a token by its score, which it overwrites. Top-p applies to what top-k leaves. */
-export function sample(scores: Float32Array, { temperature, topK, topP }: Sampling, random: Random): number {
-  if (temperature < 1e-4) return largest(scores, 1, Number.NEGATIVE_INFINITY)[0];
-  for (let i = 0; i < scores.length; i++) scores[i] /= temperature;
-  softmax(scores);
-  // What is less likely than this can be neither in the nucleus nor, all together, ever drawn.
-  const floor = Math.max(topK > 0 ? 0 : 1 - topP, 1e-7) / scores.length;
-  const everything = topK === 0 && topP === 1;
-  const candidates = everything ? scores.keys() : largest(scores, topK || scores.length, floor / 2);
-  const limit = topP * (topK > 0 ? [...candidates].reduce((sum, id) => sum + scores[id], 0) : 1);
+const sumOf = (ids: readonly number[], values: Float32Array): number => ids.reduce((sum, id) => sum + values[id], 0);
 
-  const kept: number[] = [];
-  let total = 0;
+/** The tokens that top-k leaves, and of those the fewest that hold the share `topP` of their probability. */
+function candidatesOf(probabilities: Float32Array, { topK, topP }: Sampling): number[] {
+  const { length } = probabilities;
+  if (topK === 0 && topP === 1) return Array.from(probabilities.keys()).filter((id) => probabilities[id] > NEGLIGIBLE);
+  // All the tokens below this hold less than the nucleus leaves out, so they need not be sorted.
+  const floor = topK > 0 ? NEGLIGIBLE : (1 - topP) / (2 * length);
+  const ranked = largest(probabilities, topK || length, floor);
+  let left = topP * (topK > 0 ? sumOf(ranked, probabilities) : 1);
+  let count = 0;
+  do left -= probabilities[ranked[count++]];
+  while (left > 0 && count < ranked.length);
+  return ranked.slice(0, count);
+}
+
+/** Draws a token by its score, which it overwrites. */
+export function sample(scores: Float32Array, sampling: Sampling, random: Random): number {
+  if (sampling.temperature < COLDEST) return largest(scores, 1, Number.NEGATIVE_INFINITY)[0];
+  for (let i = 0; i < scores.length; i++) scores[i] /= sampling.temperature;
+  softmax(scores);
+  const candidates = candidatesOf(scores, sampling);
+  let left = random.float() * sumOf(candidates, scores);
   for (const id of candidates) {
-    if (scores[id] <= floor / 2) continue;
-    kept.push(id);
-    total += scores[id];
-    if (total >= limit) break;
-  }
-  let left = random.float() * total;
-  for (const id of kept) {
     left -= scores[id];
     if (left < 0) return id;
   }
-  return kept[kept.length - 1];
+  return candidates[0];
 }

@@ -13,7 +13,7 @@ export class Decoder {
   private readonly table: number;
 
   constructor(
-    private readonly tags: TagSet,
+    readonly tags: TagSet,
     moves?: Float32Array,
   ) {
     const { space } = this;

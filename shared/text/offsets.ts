@@ -1,3 +1,5 @@
+import { SpanletError } from "../errors.ts";
+
 export const OFFSET_UNITS = ["utf16", "codepoint", "utf8"] as const;
 
 /** What an offset counts: JavaScript's string indexes, Python's, or bytes. */
@@ -12,6 +14,8 @@ const utf8Length = (code: number): number => (code < 0x80 ? 1 : code < 0x800 ? 2
  */
 export function offsetConverter(text: string, unit: OffsetUnit): (offset: number) => number {
   if (unit === "utf16") return (offset) => offset;
+  if (!OFFSET_UNITS.includes(unit))
+    throw new SpanletError(`offsets is "${unit}". Use one of: ${OFFSET_UNITS.join(", ")}.`);
   let at = 0;
   let counted = 0;
   return (offset) => {

@@ -1,5 +1,5 @@
 import { SpanletError } from "../../shared/errors.ts";
-import { Random } from "../random.ts";
+import { Random } from "../../shared/random.ts";
 import { clustersOf, type Ties } from "./clusters.ts";
 import { type Example, labelsOf } from "./example.ts";
 import { Fingerprints } from "./fingerprints.ts";

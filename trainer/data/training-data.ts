@@ -34,7 +34,11 @@ type Log = (line: string) => void;
 const MOST_LEAKED = 0.25;
 
 /** A fifth of a small set, a tenth of a larger one, and no more than it takes to measure well. */
-const devShare = (examples: number): number => (examples < 500 ? 0.2 : Math.min(0.1, 10_000 / examples));
+function devShare(examples: readonly Example[], task: Task): number {
+  const characters = examples.reduce((sum, { text }) => sum + text.length, 0);
+  const enough = task === "lm" ? 300_000 / characters : 10_000 / examples.length;
+  return Math.min(examples.length < 500 ? 0.2 : 0.1, enough);
+}
 
 const asSplits = (train: readonly Example[], dev: readonly Example[]): Split[] => [
   { name: "train", examples: train },
@@ -42,7 +46,7 @@ const asSplits = (train: readonly Example[], dev: readonly Example[]): Split[] =
 ];
 
 /** Dev data that the user did not choose: the folder's own part without its leaks, or else a split of the training data. */
-function holdOut(all: Example[], offered: Example[], seed: number, log: Log): Example[][] {
+function holdOut(all: Example[], offered: Example[], task: Task, seed: number, log: Log): Example[][] {
   if (offered.length > 0) {
     const leaked = new Set(findLeaks(asSplits(all, offered)).map(({ example }) => example));
     const share = leaked.size / offered.length;
@@ -53,7 +57,7 @@ function holdOut(all: Example[], offered: Example[], seed: number, log: Log): Ex
     }
     log(`${leaks}, so none of it is used.`);
   }
-  const share = devShare(all.length);
+  const share = devShare(all, task);
   const { sides, caveat } = splitExamples(all, [1 - share, share], seed);
   log(caveat ? `warning: ${caveat}` : "Held out dev data, with documents and near-duplicates kept on one side.");
   return sides;
@@ -102,7 +106,7 @@ export async function readTrainingData(sources: TrainingSources, log: Log): Prom
     throw new SpanletError(`${(train.length === 0 ? sources.data : sources.dev).join(", ")} holds no examples.`);
   }
   refuseUnlearnable(task, train, sources.data.join(", "));
-  if (!given) [train, dev] = holdOut(train, dev, sources.seed, log);
+  if (!given) [train, dev] = holdOut(train, dev, task, sources.seed, log);
 
   const leaks: Leak[] | undefined = given ? undefined : [];
   const checked = checkSplits(asSplits(train, dev), problems, { leaks });
