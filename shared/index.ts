@@ -2,4 +2,5 @@ export type { Engine } from "./engines/engine.ts";
 export { SpanletError } from "./errors.ts";
 export { type LoadOptions, loadModel } from "./load.ts";
 export type * from "./model.ts";
+export { type Redaction, type SelectOptions, selectEntities, withRules } from "./rules/index.ts";
 export type { OffsetUnit } from "./text/offsets.ts";

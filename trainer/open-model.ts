@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
@@ -8,8 +9,16 @@ import { SpanletError } from "../shared/errors.ts";
 import { type ModelFile, readModelFile } from "../shared/file/model-file.ts";
 import { createModel } from "../shared/load.ts";
 import type { Model } from "../shared/model.ts";
+import { applyRules } from "../shared/rules/index.ts";
+import { type CompiledRules, compileRules } from "../shared/rules/read.ts";
 import { verifyChecksum } from "./export/checksum.ts";
 import { fileError } from "./files.ts";
+
+export interface RulesFile {
+  readonly path: string;
+  readonly bytes: Uint8Array;
+  readonly rules: CompiledRules;
+}
 
 const BUNDLED = ["ner-en", "ner-ru", "sentiment-en", "lm-en"];
 
@@ -23,9 +32,11 @@ export const isBundledName = (name: string): boolean => BUNDLED.includes(name);
 /** Whether a name can only mean a model. */
 export const isModel = (name: string): boolean => isBundledName(name) || name.toLowerCase().endsWith(".onnx");
 
+const pathOf = (name: string): string => (bundledNames().includes(name) ? bundledPath(name) : name);
+
 /** Reads a model by its path or bundled name, and checks that no byte of it has changed. */
 export async function openModelFile(name: string): Promise<ModelFile> {
-  const bytes = await readFile(bundledNames().includes(name) ? bundledPath(name) : name).catch((error: unknown) => {
+  const bytes = await readFile(pathOf(name)).catch((error: unknown) => {
     const problem = fileError(error, "read", name);
     if (!(problem instanceof SpanletError)) throw problem;
     throw new SpanletError(`${problem.message} A model is a path, or one of: ${bundledNames().join(", ")}.`);
@@ -50,4 +61,23 @@ export async function modelOf(file: ModelFile): Promise<Model> {
   return createModel(file, await engine.open(file));
 }
 
-export const openModel = async (name: string): Promise<Model> => modelOf(await openModelFile(name));
+export const RULES_SUFFIX = ".rules.jsonl";
+
+/** The rules in `NAME.rules.jsonl`, if that file lies beside `NAME.onnx`. */
+export async function rulesBeside(name: string): Promise<RulesFile | undefined> {
+  const path = pathOf(name).replace(/(\.onnx)?$/i, RULES_SUFFIX);
+  if (!existsSync(path)) return undefined;
+  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(fileError(error, "read", path)));
+  if (!isUtf8(bytes)) throw new SpanletError(`${path} is not in UTF-8. Save it again with that encoding.`);
+  return { path, bytes, rules: await compileRules(bytes.toString(), path) };
+}
+
+/** A model as it is served: with the rules beside it. */
+export async function openModel(name: string): Promise<Model> {
+  const model = await modelOf(await openModelFile(name));
+  const found = await rulesBeside(name);
+  if (!found) return model;
+  const ruled = await applyRules(model, found.rules, found.path);
+  console.error(`Using the rules in ${found.path}.`);
+  return ruled;
+}
