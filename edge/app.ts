@@ -1,5 +1,6 @@
 import type { MiddlewareHandler } from "hono";
 import { requestId } from "hono/request-id";
+import { basePath } from "hono/route";
 import { Hono } from "hono/tiny";
 import type { ServedModel } from "./catalog.ts";
 import type { AppEnv } from "./context.ts";
@@ -7,7 +8,10 @@ import { explain, refusal } from "./errors.ts";
 import { access } from "./guards/access.ts";
 import { listedOrigins } from "./guards/cors.ts";
 import { limitBody } from "./guards/limits.ts";
+import { hfRoutes } from "./hf/routes.ts";
+import { labelStudioRoutes } from "./label-studio/routes.ts";
 import { logFailure, logRequest } from "./log.ts";
+import { playground } from "./playground/route.ts";
 import { type Bindings, readSettings, type Settings } from "./settings.ts";
 import { v1Routes } from "./v1/routes.ts";
 
@@ -25,8 +29,8 @@ function configured(): MiddlewareHandler<AppEnv> {
     const settings = known.get(env) ?? (await readSettings(env));
     known.set(env, settings);
     c.set("settings", settings);
-    const preflight = settings.origins.length > 0 ? await listedOrigins(c, next) : void (await next());
-    if (preflight) c.res = preflight;
+    if (settings.origins.length === 0) await next();
+    else c.res = (await listedOrigins(c, next)) ?? c.res;
     if (settings.log === "requests" && c.res.status < 500) logRequest(c);
   };
 }
@@ -53,8 +57,16 @@ export function createApp({ models }: AppOptions) {
     })
     .use(requestId(), configured())
     .get("/health", (c) => c.json({ status: "ok" }))
+    .get("/", playground)
     .use(access, limitBody)
-    .route("/v1/models", v1Routes(models));
+    .get("/openapi.json", async (c) => {
+      const { openApiDocument } = await import("./openapi.ts");
+      const names = models.map(({ summary }) => summary.name);
+      return c.json(openApiDocument(names, basePath(c)));
+    })
+    .route("/v1/models", v1Routes(models))
+    .route("/hf", hfRoutes(models))
+    .route("/label-studio", labelStudioRoutes(models));
 }
 
 /** For Hono's typed client: `hc<App>(url)`. */

@@ -5,17 +5,10 @@ import { createModel } from "../shared/load.ts";
 import type { Model } from "../shared/model.ts";
 import type { AppEnv } from "./context.ts";
 import { quoted, refusal } from "./errors.ts";
-
-/** What `GET /v1/models` says of a model. The build works it out, so that listing models opens none. */
-export interface ModelSummary extends Pick<Model, "task" | "labels" | "engine" | "scores"> {
-  readonly name: string;
-  /** `sha256:` and the digest of the model's file. */
-  readonly hash: string;
-  /** The same of its rules file, if it has one. */
-  readonly rules_hash?: string;
-}
+import type { ModelSummary } from "./v1/replies.ts";
 
 export interface ServedModel {
+  /** The build works it out, so that listing models opens none. */
   readonly summary: ModelSummary;
   /** Gives the same model on every call. */
   open(): Promise<Model>;
@@ -29,7 +22,7 @@ export function servedModel(
   summary: ModelSummary,
   bytes: ArrayBuffer | Uint8Array,
   engine: Engine,
-  adapt: (model: Model) => Model = (model) => model,
+  adapt: (model: Model) => Model | Promise<Model> = (model) => model,
 ): ServedModel {
   let opened: Promise<Model> | undefined;
   async function open(): Promise<Model> {

@@ -1,11 +1,14 @@
 import { build } from "esbuild";
 import { buildKernels } from "./build-kernels.ts";
+import { buildPlayground } from "./build-playground.ts";
 
 await buildKernels();
+await buildPlayground();
 
 await build({
   entryPoints: {
     cli: "trainer/cli/main.ts",
+    edge: "edge/index.ts",
     index: "shared/index.ts",
     onnxruntime: "shared/engines/onnxruntime.ts",
     "replica-worker": "trainer/training/replica-worker.ts",

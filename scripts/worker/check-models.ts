@@ -1,27 +1,36 @@
 import { createHash } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { ModelSummary } from "../../edge/catalog.ts";
+import type { ModelSummary } from "../../edge/index.ts";
 import { SpanletError } from "../../shared/errors.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
 import type { Model } from "../../shared/model.ts";
+import { applyRules } from "../../shared/rules/index.ts";
+import type { CompiledRules } from "../../shared/rules/read.ts";
 import { fileError } from "../../trainer/files.ts";
-import { modelOf, openModelFile } from "../../trainer/open-model.ts";
+import { modelOf, openModelFile, RULES_SUFFIX, rulesBeside } from "../../trainer/open-model.ts";
+import { wasmBytes } from "./wasm-meter.ts";
 
 export interface CheckedModel {
   readonly summary: ModelSummary;
   readonly file: ModelFile;
+  readonly rules?: CompiledRules;
+  /** The bytes of wasm memory that it added to that of the models before it. */
+  readonly wasm: number;
 }
 
 const MODEL = /\.onnx$/i;
 
-const hashOf = (content: Uint8Array | string): string => `sha256:${createHash("sha256").update(content).digest("hex")}`;
+/** They fill a run of the network with the longest sequences, then with the most, so wasm memory grows to its peak. */
+const TRIALS = ["a ".repeat(2048), "A\n\n".repeat(2048), ...new Array<string>(254).fill("a b c d")];
+
+const hashOf = (content: Uint8Array): string => `sha256:${createHash("sha256").update(content).digest("hex")}`;
 
 /** The checksum leaves out the graph, which may be edited, so only a run shows that the graph is sound. */
 async function tried(file: ModelFile): Promise<Model> {
   try {
     const model = await modelOf(file);
-    await model.predict("A trial run.", { maxTokens: 2 });
+    await model.predictMany(model.task === "lm" ? [TRIALS[0], `${TRIALS[0]}[MASK]${TRIALS[0]}`] : TRIALS);
     return model;
   } catch (error) {
     if (error instanceof SpanletError) throw error;
@@ -34,18 +43,30 @@ async function checkModel(name: string, path: string): Promise<CheckedModel> {
     throw new SpanletError(`The name of ${path} goes into a URL. Use only A-Z, a-z, digits, "_", "-" and ".".`);
   }
   const file = await openModelFile(path);
-  const { task, labels, engine, scores } = await tried(file);
-  return { file, summary: { name, task, labels, engine, scores, hash: hashOf(file.bytes) } };
+  const before = wasmBytes();
+  const model = await tried(file);
+  const found = await rulesBeside(path);
+  const { task, labels, engine, scores } = found ? await applyRules(model, found.rules, found.path) : model;
+  const hashes = { hash: hashOf(file.bytes), rules_hash: found && hashOf(found.bytes) };
+  const summary = { name, task, labels, engine, scores, ...hashes };
+  return { summary, file, rules: found?.rules, wasm: wasmBytes() - before };
 }
 
 /** Opens and runs the models in a folder: those named, or all of them if none is. */
 export async function checkModels(folder: string, names: readonly string[]): Promise<CheckedModel[]> {
-  const files = await readdir(folder).catch((error: unknown) => Promise.reject(fileError(error, "read", folder)));
+  const listed = await readdir(folder).catch((error: unknown) => Promise.reject(fileError(error, "read", folder)));
   // macOS leaves a `._NAME` beside each file that it copies to another file system.
-  const found = files.filter((file) => MODEL.test(file) && !file.startsWith(".")).sort();
+  const files = listed.filter((file) => !file.startsWith(".")).sort();
+  const found = files.filter((file) => MODEL.test(file));
   const paths = new Map(found.map((file) => [file.replace(MODEL, ""), join(folder, file)]));
   if (paths.size === 0) {
     throw new SpanletError(`${folder} holds no .onnx file. Write one there with \`spanlet train DATA --out FILE\`.`);
+  }
+  const stray = files.find((file) => file.endsWith(RULES_SUFFIX) && !paths.has(file.slice(0, -RULES_SUFFIX.length)));
+  if (stray) {
+    throw new SpanletError(
+      `${join(folder, stray)} belongs to no model. Name the rules of NAME.onnx NAME${RULES_SUFFIX}.`,
+    );
   }
   const models: CheckedModel[] = [];
   for (const name of new Set(names.length > 0 ? names : paths.keys())) {

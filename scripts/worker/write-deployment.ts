@@ -1,6 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { CompiledRules } from "../../shared/rules/read.ts";
 import { writeWhole } from "../../trainer/files.ts";
 import type { CheckedModel } from "./check-models.ts";
 
@@ -28,10 +29,19 @@ export async function writeDeployment(models: readonly CheckedModel[], folder: s
     return variable;
   };
 
-  const entries = models.map(({ summary, file }) => {
+  function adapterOf(name: string, { actions, phrases, regexes }: CompiledRules): string {
+    imports.add(importOf("ruledTagger", "shared/rules/ruled-tagger.ts"));
+    if (regexes.length > 0) imports.add(importOf("regexFinder", "shared/rules/regex.ts"));
+    const table = bytesOf(`${name}.phrases.bin`, new Uint8Array(phrases));
+    const rules = `{ ...${JSON.stringify({ actions, regexes })}, phrases: ${table} }`;
+    return `(tagger) => ruledTagger(tagger, ${rules}${regexes.length > 0 ? ", regexFinder" : ""})`;
+  }
+
+  const entries = models.map(({ summary, file, rules }) => {
     const { name, engine } = summary;
     imports.add(importOf(engine, ENGINES[engine]));
     const values = [JSON.stringify(summary), bytesOf(`${name}.model.bin`, file.bytes), engine];
+    if (rules) values.push(adapterOf(name, rules));
     return `  servedModel(${values.join(", ")}),`;
   });
   // Starting onnxruntime takes far more than a request's share of CPU, so it is done in the worker's start-up time.

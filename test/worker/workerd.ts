@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { extname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { promisify } from "node:util";
-import { Miniflare, type WorkerOptions } from "miniflare";
+import { Miniflare } from "miniflare";
 import { parse } from "smol-toml";
 
 const ROOT = resolve(import.meta.dirname, "../..");
@@ -54,7 +54,9 @@ export interface RunningWorker {
   stop(): Promise<void>;
 }
 
-export interface StartOptions extends Pick<WorkerOptions, "ratelimits"> {
+export interface StartOptions {
+  /** Makes the rate-limit bindings of `wrangler.toml`, each allowing this many requests a period. */
+  readonly rateLimit?: number;
   /** Added to those in `wrangler.toml`. Without `PUBLIC: "true"` or `API_KEYS`, the worker is closed. */
   readonly vars?: Readonly<Record<string, string>>;
   /** Gets each line that the worker logs. */
@@ -65,8 +67,9 @@ export interface StartOptions extends Pick<WorkerOptions, "ratelimits"> {
 
 /** Starts a bundle in workerd. Its URL leads straight to the worker, with none of Miniflare's own workers between. */
 export async function startWorker(bundle: string, options: StartOptions = {}): Promise<RunningWorker> {
-  const { vars, ratelimits, onLog = () => {}, inspect } = options;
+  const { vars, rateLimit, onLog = () => {}, inspect } = options;
   const files = readdirSync(bundle);
+  const limiters = rateLimit === undefined ? [] : (CONFIG.ratelimits as { name: string }[]);
   const miniflare = new Miniflare({
     // The first module is the entry.
     modules: Object.entries(MODULE_TYPES).flatMap(([extension, type]) =>
@@ -76,7 +79,9 @@ export async function startWorker(bundle: string, options: StartOptions = {}): P
     compatibilityDate: CONFIG.compatibility_date as string,
     compatibilityFlags: CONFIG.compatibility_flags as string[],
     bindings: { ...(CONFIG.vars as Record<string, string>), ...vars },
-    ratelimits,
+    ratelimits: Object.fromEntries(
+      limiters.map(({ name }) => [name, { simple: { limit: rateLimit ?? 0, period: 60 } }]),
+    ),
     cf: false,
     host: "127.0.0.1",
     inspectorPort: inspect ? 0 : undefined,

@@ -1,0 +1,82 @@
+import { streamSSE } from "hono/streaming";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { DEFAULTS } from "../shared/language/options.ts";
+import type { GenerateOptions, LanguageModel, Piece } from "../shared/model.ts";
+import type { AppContext } from "./context.ts";
+import { explain, refusal } from "./errors.ts";
+import { limitGeneration } from "./guards/limits.ts";
+import { logFailure } from "./log.ts";
+
+/** A token, and the continuation that it belongs to as that stands so far. */
+export interface Step {
+  readonly piece: Piece;
+  readonly continuation: Continuation;
+}
+
+export interface Continuation {
+  /** Counts through the samples of the first prompt, then of the second. */
+  readonly index: number;
+  readonly prompt: string;
+  readonly pieces: Piece[];
+  text: string;
+}
+
+/** Generation never waits for anything, so it must pause for the runtime to notice a closed connection. */
+const TOKENS_BETWEEN_PAUSES = 64;
+
+const CLIENT_LEFT = 499 as ContentfulStatusCode;
+
+export const tokensAskedFor = ({ maxTokens = DEFAULTS.maxTokens, samples = 1 }: GenerateOptions): number =>
+  maxTokens * samples;
+
+/** Continues each prompt, within the request's limit, for as long as the client stays. */
+export async function* generate(
+  c: AppContext,
+  model: LanguageModel,
+  prompts: readonly string[],
+  options: GenerateOptions,
+): AsyncGenerator<Step> {
+  limitGeneration(c, prompts.length * tokensAskedFor(options));
+  let count = 0;
+  let index = 0;
+  for (const prompt of prompts) {
+    let continuation: Continuation | undefined;
+    for await (const piece of model.pieces(prompt, options)) {
+      continuation ??= { index: index++, prompt, pieces: [], text: "" };
+      continuation.pieces.push(piece);
+      continuation.text += piece.text;
+      yield { piece, continuation };
+      if (piece.finish) continuation = undefined;
+      if (++count % TOKENS_BETWEEN_PAUSES === 0) await new Promise((resume) => setTimeout(resume));
+      if (c.req.raw.signal.aborted) throw refusal(CLIENT_LEFT, "The client closed the connection.");
+    }
+  }
+}
+
+export async function finished(steps: AsyncIterable<Step>): Promise<Continuation[]> {
+  const continuations: Continuation[] = [];
+  for await (const { piece, continuation } of steps) if (piece.finish) continuations.push(continuation);
+  return continuations;
+}
+
+/** Sends each step as a server-sent event. The first is taken before the reply begins, so bad options still get a 4xx. */
+export async function streamed(
+  c: AppContext,
+  steps: AsyncGenerator<Step>,
+  eventOf: (step: Step) => object,
+  farewell?: string,
+): Promise<Response> {
+  let next = await steps.next();
+  return streamSSE(c, async (events) => {
+    try {
+      for (; !next.done && !events.aborted; next = await steps.next()) {
+        await events.writeSSE({ data: JSON.stringify(eventOf(next.value)) });
+      }
+      if (farewell) await events.writeSSE({ data: farewell });
+    } catch (thrown) {
+      const { status, error } = explain(thrown, c.get("requestId"));
+      if (status >= 500) logFailure(c, thrown);
+      await events.writeSSE({ data: JSON.stringify({ error }) });
+    }
+  });
+}

@@ -1,0 +1,74 @@
+import type { LanguageModel, Piece } from "../../shared/model.ts";
+import type { AppContext } from "../context.ts";
+import { refusal } from "../errors.ts";
+import { type Continuation, finished, generate, type Step, streamed } from "../generation.ts";
+import { jsonReply } from "../json-reply.ts";
+import { type CompletionRequest, type InferenceRequest, listOf, samplingOf } from "./request.ts";
+
+const tokenOf = ({ id, text, logProbability }: Piece): object => ({
+  id,
+  text,
+  logprob: logProbability,
+  special: false,
+});
+
+const textOf = ({ prompt, text }: Continuation, full: boolean): string => (full ? prompt + text : text);
+
+const endingOf = ({ pieces }: Continuation): object => ({
+  finish_reason: pieces.at(-1)?.finish === "stop" ? "stop_sequence" : "length",
+  generated_tokens: pieces.length,
+});
+
+const eventOf = ({ piece, continuation }: Step, full: boolean): object => ({
+  index: continuation.pieces.length,
+  token: tokenOf(piece),
+  generated_text: piece.finish ? textOf(continuation, full) : null,
+  details: piece.finish ? endingOf(continuation) : null,
+});
+
+/** Text generation in the shape of Hugging Face's own servers. */
+export async function generateTexts(c: AppContext, model: LanguageModel, request: InferenceRequest): Promise<Response> {
+  const parameters = request.parameters ?? {};
+  const prompts = listOf(request.inputs);
+  const full = parameters.return_full_text ?? false;
+  if (request.stream && prompts.length !== 1)
+    throw refusal(422, '"stream" continues one text. Send "inputs" as a string.');
+  const steps = generate(c, model, prompts, samplingOf(parameters));
+  if (request.stream) return streamed(c, steps, (step) => eventOf(step, full));
+  const results = (await finished(steps)).map((one) => ({
+    generated_text: textOf(one, full),
+    details: parameters.details ? { ...endingOf(one), prefill: [], tokens: one.pieces.map(tokenOf) } : undefined,
+  }));
+  return jsonReply(c, results);
+}
+
+/** The same in the shape of OpenAI's completions. */
+export async function complete(c: AppContext, model: LanguageModel, request: CompletionRequest): Promise<Response> {
+  const { prompt, max_tokens, max_new_tokens, n, echo, return_full_text, stream } = request;
+  const full = echo ?? return_full_text ?? false;
+  const options = { ...samplingOf({ ...request, max_new_tokens: max_tokens ?? max_new_tokens }), samples: n ?? 1 };
+  const steps = generate(c, model, listOf(prompt), options);
+  const head = {
+    id: `cmpl-${c.get("requestId")}`,
+    object: "text_completion",
+    created: Math.floor(Date.now() / 1000),
+    model: c.get("served").summary.name,
+  };
+  const choiceOf = ({ index, pieces }: Continuation, text: string): object => ({
+    index,
+    text,
+    logprobs: null,
+    finish_reason: pieces.at(-1)?.finish ?? null,
+  });
+  if (!stream) {
+    return jsonReply(c, { ...head, choices: (await finished(steps)).map((one) => choiceOf(one, textOf(one, full))) });
+  }
+
+  // The JavaScript client streams from here, but hands each event to code that expects `token`. So it has both shapes.
+  const chunkOf = (step: Step): object => {
+    const { piece, continuation } = step;
+    const text = continuation.pieces.length === 1 ? textOf(continuation, full) : piece.text;
+    return { ...head, choices: [choiceOf(continuation, text)], ...eventOf(step, full) };
+  };
+  return streamed(c, steps, chunkOf, "[DONE]");
+}

@@ -1,0 +1,80 @@
+import { cpSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { checkModels } from "../../scripts/worker/check-models.ts";
+import { memoryNeeded } from "../../scripts/worker/fit.ts";
+import { writeDeployment } from "../../scripts/worker/write-deployment.ts";
+import { openModel } from "../../trainer/open-model.ts";
+import { tinyModels } from "./served.ts";
+import { bundleWorker } from "./workerd.ts";
+
+const models = await tinyModels();
+const tagger = readFileSync(join(models, "tagger.onnx"));
+const scratch = () => mkdtempSync(join(tmpdir(), "spanlet-"));
+
+function folderWith(file, content) {
+  const folder = scratch();
+  cpSync(models, folder, { recursive: true });
+  writeFileSync(join(folder, file), content);
+  return folder;
+}
+
+const flipped = (at) => tagger.map((byte, i) => (i === at ? byte ^ 1 : byte));
+
+test.each([
+  ["bad.onnx", "", /bad\.onnx is empty/],
+  ["bad.onnx", "version https://git-lfs.github.com/spec/v1", /bad\.onnx is not a Spanlet model/],
+  ["bad.onnx", tagger.subarray(0, 9000), /bad\.onnx is truncated/],
+  ["bad.onnx", flipped(tagger.length >> 1), /bad\.onnx is damaged/],
+  ["bad.onnx", flipped(tagger.indexOf("Gather")), /bad\.onnx is damaged: it does not run/],
+  ["my model.onnx", tagger, /my model\.onnx goes into a URL/],
+  ["tagger.rules.jsonl", "\n{", /tagger\.rules\.jsonl:2: this is not JSON/],
+  ["tagger.rules.jsonl", Buffer.from('"Malmö"', "latin1"), /tagger\.rules\.jsonl is not in UTF-8/],
+  ["taggr.rules.jsonl", "", /taggr\.rules\.jsonl belongs to no model/],
+  ["classifier.rules.jsonl", "", /classifier\.rules\.jsonl adds entities/],
+])("a bad %s is refused by name (%#)", async (file, content, message) => {
+  await expect(checkModels(folderWith(file, content), [])).rejects.toThrow(message);
+});
+
+test("wrangler stops at a corrupt file", async () => {
+  const failure = await bundleWorker({ models: folderWith("bad.onnx", flipped(tagger.length >> 1)) }).catch(
+    (error) => error,
+  );
+  expect(failure.stdout + failure.stderr).toMatch(/bad\.onnx is damaged/);
+  expect(failure.stdout).not.toContain("Total Upload");
+});
+
+test("only the models named go out, with only the code that they need", async () => {
+  const out = scratch();
+  const written = async (...names) => {
+    await writeDeployment(await checkModels(models, names), out);
+    return readFileSync(join(out, "models.js"), "utf8");
+  };
+  expect(await written("ruled")).toMatch(/regexFinder/);
+  expect(await written("tagger", "writer")).not.toMatch(/rule[sd]|regex|onnxruntime/);
+  expect(readdirSync(out).sort()).toEqual(["models.js", "tagger.model.bin", "writer.model.bin"]);
+  await expect(written("other")).rejects.toThrow(/"other".*classifier, ruled, tagger, writer/);
+  await expect(checkModels(scratch(), [])).rejects.toThrow(/holds no \.onnx file/);
+});
+
+test("a set that will not fit is refused", async () => {
+  const [one] = await checkModels(models, ["tagger"]);
+  const sized = (file, wasm) => ({ ...one, file: { bytes: { length: file * 2 ** 20 } }, wasm: wasm * 2 ** 20 });
+  expect(one.wasm).toBeGreaterThan(0);
+  expect(memoryNeeded([sized(8, 5), sized(8, 5)])).toBeLessThan(128 * 2 ** 20);
+  expect(() => memoryNeeded([sized(20, 25), sized(20, 25)])).toThrow(
+    /do not fit.*memory.*tagger 45\.0 MB.*SPANLET_MODELS/,
+  );
+  expect(() => memoryNeeded([sized(70, 1)])).toThrow(/a bundle of 71\.0 MB/);
+});
+
+test("the command line follows the rules beside a model too", async () => {
+  using _ = vi.spyOn(console, "error").mockImplementation(() => {});
+  const folder = folderWith("note.txt", "");
+  const found = async () =>
+    (await (await openModel(join(folder, "ruled.onnx"))).predict("ORD-1234")).entities.map(({ label }) => label);
+  expect(await found()).toEqual(["ORDER"]);
+  renameSync(join(folder, "ruled.rules.jsonl"), join(folder, "note.txt"));
+  expect(await found()).not.toContain("ORDER");
+});
