@@ -9,6 +9,8 @@ const require = createRequire(import.meta.url);
 
 const DEFAULTS = {
   TF_CPP_MIN_LOG_LEVEL: "3",
+  // Given several cards, the binding uploads to the last while TensorFlow computes on the first.
+  CUDA_VISIBLE_DEVICES: "0",
   // TensorFlow would otherwise take all of the card's memory.
   TF_FORCE_GPU_ALLOW_GROWTH: "true",
   // From the A100 on, products would otherwise be rounded to 10 bits, and fail the self-check.
