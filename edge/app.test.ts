@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { Hono } from "hono";
-import { hc } from "hono/client";
 import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
 import { app, models, OPEN, post } from "../test/worker/app.ts";
+import { namesIn } from "../test/worker/typed-client.ts";
 import { awkwardText } from "../test/worker/unicode.ts";
 import { createApp } from "./index.ts";
 import { jsonBody } from "./json-body.ts";
@@ -35,12 +35,11 @@ describe("/openapi.json", () => {
 
 test("works under a path of another app, and through the typed client", async () => {
   const outer = new Hono().route("/nlp", app).get("/own", (c) => c.text("mine"));
-  const client = hc("http://localhost/nlp", { fetch: (url, init) => outer.request(url, init, OPEN) });
-  const call = async (name) =>
-    (await client.v1.models[":name"].$post({ param: { name }, json: { text: "Anna left ." } })).json();
-  expect((await call("tagger")).entities[0].text).toBe("Anna");
-  expect((await call("nope")).error).toMatch(/no model/);
-  expect((await (await client["openapi.json"].$get()).json()).servers).toEqual([{ url: "/nlp" }]);
+  const call = (name) =>
+    namesIn("Anna left .", name, "http://localhost/nlp", (url, init) => outer.request(url, init, OPEN));
+  expect(await call("tagger")).toEqual(["Anna"]);
+  await expect(call("nope")).rejects.toThrow(/no model/);
+  expect((await (await outer.request("/nlp/openapi.json", {}, OPEN)).json()).servers).toEqual([{ url: "/nlp" }]);
   expect(await (await outer.request("/own")).text()).toBe("mine");
 });
 

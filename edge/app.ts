@@ -1,4 +1,5 @@
 import type { MiddlewareHandler } from "hono";
+import type { ApplyGlobalResponse } from "hono/client";
 import { requestId } from "hono/request-id";
 import { basePath } from "hono/route";
 import { Hono } from "hono/tiny";
@@ -70,4 +71,7 @@ export function createApp({ models }: AppOptions) {
 }
 
 /** For Hono's typed client: `hc<App>(url)`. */
-export type App = ReturnType<typeof createApp>;
+export type App = ApplyGlobalResponse<
+  ReturnType<typeof createApp>,
+  Record<400 | 401 | 403 | 404 | 413 | 422 | 429 | 500, { json: { error: string } }>
+>;

@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import { LONGEST_STOP, MOST_SAMPLES, MOST_STOPS, MOST_TOKENS } from "../shared/language/options.ts";
 
+const MOST_TARGETS = 1000;
+
 /** Gives a field its description in `/openapi.json`. */
 export const described = <Schema extends z.ZodMiniType>(description: string, schema: Schema): Schema =>
   schema.check(z.describe(description));
@@ -25,5 +27,5 @@ export const samplingFields = () => ({
     z.array(z.string().check(z.minLength(1), z.maxLength(LONGEST_STOP))).check(z.maxLength(MOST_STOPS)),
   ),
   samples: described("How many continuations of each text.", between(z.int(), 1, MOST_SAMPLES)),
-  targets: described("For a mask: score these words and no others.", strings()),
+  targets: described("For a mask: score these words and no others.", strings().check(z.maxLength(MOST_TARGETS))),
 });

@@ -1,10 +1,10 @@
 import { streamSSE } from "hono/streaming";
-import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { DEFAULTS } from "../shared/language/options.ts";
 import type { GenerateOptions, LanguageModel, Piece } from "../shared/model.ts";
 import type { AppContext } from "./context.ts";
-import { explain, refusal } from "./errors.ts";
+import { explain } from "./errors.ts";
 import { limitGeneration } from "./guards/limits.ts";
+import { chunksOf, jsonReply, jsonStream } from "./json-reply.ts";
 import { logFailure } from "./log.ts";
 
 /** A token, and the continuation that it belongs to as that stands so far. */
@@ -21,15 +21,15 @@ export interface Continuation {
   text: string;
 }
 
-/** Generation never waits for anything, so it must pause for the runtime to notice a closed connection. */
+/** Generation never waits for anything, so without pauses it would hold up the isolate's other requests. */
 const TOKENS_BETWEEN_PAUSES = 64;
 
-const CLIENT_LEFT = 499 as ContentfulStatusCode;
+const TOKENS_BETWEEN_SPACES = 256;
 
 export const tokensAskedFor = ({ maxTokens = DEFAULTS.maxTokens, samples = 1 }: GenerateOptions): number =>
   maxTokens * samples;
 
-/** Continues each prompt, within the request's limit, for as long as the client stays. */
+/** Continues each prompt, within the request's limit. */
 export async function* generate(
   c: AppContext,
   model: LanguageModel,
@@ -48,15 +48,33 @@ export async function* generate(
       yield { piece, continuation };
       if (piece.finish) continuation = undefined;
       if (++count % TOKENS_BETWEEN_PAUSES === 0) await new Promise((resume) => setTimeout(resume));
-      if (c.req.raw.signal.aborted) throw refusal(CLIENT_LEFT, "The client closed the connection.");
     }
   }
 }
 
-export async function finished(steps: AsyncIterable<Step>): Promise<Continuation[]> {
+/**
+ * Answers with JSON once all is written. The runtime learns that a client has left only when a write fails, so a long
+ * generation sends a space now and then, which JSON allows before a value.
+ */
+export async function whole(
+  c: AppContext,
+  steps: AsyncGenerator<Step>,
+  replyOf: (continuations: Continuation[]) => unknown,
+): Promise<Response> {
   const continuations: Continuation[] = [];
-  for await (const { piece, continuation } of steps) if (piece.finish) continuations.push(continuation);
-  return continuations;
+  async function goesOn(): Promise<boolean> {
+    for (let count = 0; count <= TOKENS_BETWEEN_SPACES; count++) {
+      const { done, value } = await steps.next();
+      if (done) return false;
+      if (value.piece.finish) continuations.push(value.continuation);
+    }
+    return true;
+  }
+  async function* rest(): AsyncGenerator<string> {
+    while (await goesOn()) yield " ";
+    yield* chunksOf(replyOf(continuations));
+  }
+  return (await goesOn()) ? jsonStream(c, rest()) : jsonReply(c, replyOf(continuations));
 }
 
 /** Sends each step as a server-sent event. The first is taken before the reply begins, so bad options still get a 4xx. */

@@ -1,6 +1,6 @@
-import type { TypedResponse } from "hono";
 import { stream } from "hono/streaming";
 import type { AppContext } from "./context.ts";
+import { logFailure } from "./log.ts";
 
 const CHUNK = 1 << 15;
 
@@ -28,30 +28,39 @@ function* piecesOf(value: unknown): Generator<string> {
   } else yield JSON.stringify(value);
 }
 
-/** The next chunk, which is short only if it is the last. */
-function take(pieces: Iterator<string>): string {
+/** Only the last is shorter than `CHUNK`. */
+export function* chunksOf(value: unknown): Generator<string, void> {
   let chunk = "";
-  while (chunk.length < CHUNK) {
-    const { done, value } = pieces.next();
-    if (done) break;
-    chunk += value;
+  for (const piece of piecesOf(value)) {
+    chunk += piece;
+    if (chunk.length < CHUNK) continue;
+    yield chunk;
+    chunk = "";
   }
-  return chunk;
+  yield chunk;
+}
+
+/** Sends JSON text as the client reads it, and asks for no more once the client has left. */
+export function jsonStream(c: AppContext, ...parts: (Iterable<string> | AsyncIterable<string>)[]): Response {
+  c.header("Content-Type", "application/json");
+  return stream(c, async (body) => {
+    try {
+      for (const part of parts) {
+        for await (const chunk of part) if ((await body.write(chunk)).aborted) return;
+      }
+    } catch (error) {
+      logFailure(c, error);
+    }
+  });
 }
 
 /**
  * Answers with JSON that may be far larger than the request: 1 MB of text can have a million tokens, each an object.
- * A long reply is written as the client reads it, so it is never in memory whole, and nor is a generator's output.
+ * A long reply is never in memory whole, and nor is the output of a generator in it.
  */
-export function jsonReply<T>(c: AppContext, value: T): Response & TypedResponse<T, 200, "json"> {
-  const pieces = piecesOf(value);
-  const first = take(pieces);
-  c.header("Content-Type", "application/json");
-  const response =
-    first.length < CHUNK
-      ? c.body(first)
-      : stream(c, async (body) => {
-          for (let chunk = first; chunk !== "" && !body.aborted; chunk = take(pieces)) await body.write(chunk);
-        });
-  return response as Response & TypedResponse<T, 200, "json">;
+export function jsonReply(c: AppContext, value: unknown): Response {
+  const chunks = chunksOf(value);
+  const first = chunks.next().value as string;
+  if (first.length < CHUNK) return c.body(first, 200, { "Content-Type": "application/json" });
+  return jsonStream(c, [first], chunks);
 }

@@ -145,6 +145,7 @@ describe("limits", () => {
     ["/v1/models/writer", { texts: ["a", "b"], samples: 2, max_tokens: 1025 }, /4100 tokens.*4096/],
     ["/v1/models/writer", { text: "a", samples: 2, max_tokens: 4096, stream: true }, /8192 tokens/],
     ["/v1/models/writer", { texts: new Array(5).fill("[MASK]"), top_k: 1000 }, /5000 tokens/],
+    ["/hf/writer", { inputs: "[MASK]".padEnd(20_000), parameters: { top_k: 1000 } }, /repeat 20000000 characters/],
     ["/hf/writer", { inputs: ["a", "b"], parameters: { max_new_tokens: 3000 } }, /6000 tokens/],
   ])("%s refuses too much (%#)", async (path, request, message) => {
     const { status, body } = await post(path, request);

@@ -22,3 +22,15 @@ export function limitGeneration(c: AppContext, tokens: number): void {
   if (tokens <= most) return;
   throw refusal(422, `The request asks for ${tokens} tokens, over all its texts and samples. Ask for at most ${most}.`);
 }
+
+/** How many times the largest body a reply may spend on copies of the request's text. */
+const COPIES = 16;
+
+export function limitCopies(c: AppContext, characters: number): void {
+  const most = COPIES * c.get("settings").limits.body_bytes;
+  if (characters <= most) return;
+  throw refusal(
+    422,
+    `The reply would repeat ${characters} characters, and at most ${most} are allowed. Ask for fewer fills.`,
+  );
+}

@@ -33,7 +33,7 @@ const parameters = z.lazy(() =>
       aggregation_strategy: z.enum(["none", "simple", "first", "average", "max"]),
       ignore_labels: strings(),
       function_to_apply: z.enum(["sigmoid", "softmax", "none"]),
-      targets: texts(),
+      targets: z.union([z.string(), samplingFields().targets]),
       details: z.boolean(),
     }),
   }),

@@ -3,7 +3,7 @@ import { MASK } from "../../shared/language/fill-mask.ts";
 import { modelNamed, type ServedModel } from "../catalog.ts";
 import type { AppContext, AppEnv } from "../context.ts";
 import { refusal } from "../errors.ts";
-import { limitGeneration, limitTexts } from "../guards/limits.ts";
+import { limitCopies, limitGeneration, limitTexts } from "../guards/limits.ts";
 import { jsonBody } from "../json-body.ts";
 import { jsonReply } from "../json-reply.ts";
 import { fillMasks } from "./fill-mask.ts";
@@ -32,7 +32,9 @@ async function infer(c: AppContext, request: InferenceRequest): Promise<Response
   if (model.task === "classify") return jsonReply(c, await classifyTexts(model, texts, parameters));
   const masked = parameters.targets || texts.some((text) => text.includes(MASK));
   if (request.stream || !masked) return generateTexts(c, model, request);
-  limitGeneration(c, texts.length * (parameters.top_k ?? 0));
+  const fills = parameters.top_k ?? 0;
+  limitGeneration(c, fills * texts.length);
+  limitCopies(c, fills * texts.join("").length);
   return oneOrEach(await fillMasks(model, texts, parameters));
 }
 

@@ -1,8 +1,7 @@
 import type { LanguageModel, Piece } from "../../shared/model.ts";
 import type { AppContext } from "../context.ts";
 import { refusal } from "../errors.ts";
-import { type Continuation, finished, generate, type Step, streamed } from "../generation.ts";
-import { jsonReply } from "../json-reply.ts";
+import { type Continuation, generate, type Step, streamed, whole } from "../generation.ts";
 import { type CompletionRequest, type InferenceRequest, listOf, samplingOf } from "./request.ts";
 
 const tokenOf = ({ id, text, logProbability }: Piece): object => ({
@@ -35,11 +34,11 @@ export async function generateTexts(c: AppContext, model: LanguageModel, request
     throw refusal(422, '"stream" continues one text. Send "inputs" as a string.');
   const steps = generate(c, model, prompts, samplingOf(parameters));
   if (request.stream) return streamed(c, steps, (step) => eventOf(step, full));
-  const results = (await finished(steps)).map((one) => ({
+  const resultOf = (one: Continuation): object => ({
     generated_text: textOf(one, full),
     details: parameters.details ? { ...endingOf(one), prefill: [], tokens: one.pieces.map(tokenOf) } : undefined,
-  }));
-  return jsonReply(c, results);
+  });
+  return whole(c, steps, (all) => all.map(resultOf));
 }
 
 /** The same in the shape of OpenAI's completions. */
@@ -61,7 +60,7 @@ export async function complete(c: AppContext, model: LanguageModel, request: Com
     finish_reason: pieces.at(-1)?.finish ?? null,
   });
   if (!stream) {
-    return jsonReply(c, { ...head, choices: (await finished(steps)).map((one) => choiceOf(one, textOf(one, full))) });
+    return whole(c, steps, (all) => ({ ...head, choices: all.map((one) => choiceOf(one, textOf(one, full))) }));
   }
 
   // The JavaScript client streams from here, but hands each event to code that expects `token`. So it has both shapes.

@@ -17,8 +17,17 @@ export type ControlType = "labels" | "choices";
 /** Label Studio reads the names of tags and attributes in any case. */
 const isTag = (element: XmlElement, name: string): boolean => element.name.toLowerCase() === name;
 
-const attribute = ({ attributes }: XmlElement, name: string): string =>
-  Object.entries(attributes).find(([key]) => key.toLowerCase() === name)?.[1] ?? "";
+/** Each region of a reply repeats the names that it is given. */
+const LONGEST_ATTRIBUTE = 500;
+
+function attribute({ attributes }: XmlElement, name: string): string {
+  const value = Object.entries(attributes).find(([key]) => key.toLowerCase() === name)?.[1] ?? "";
+  if (value.length <= LONGEST_ATTRIBUTE) return value;
+  throw refusal(
+    422,
+    `In the labelling interface, ${quoted(value)} is over ${LONGEST_ATTRIBUTE} characters. Shorten it.`,
+  );
+}
 
 const childrenOf = ({ children }: XmlElement): XmlElement[] => children.filter((child) => child instanceof XmlElement);
 

@@ -73,6 +73,7 @@ test.each([
   ["tagger", view(labels('value="Person"')), /none of LOC, ORG, PER.*predicted_values/],
   ["tagger", view(BOTH, 'value="$other"'), /"tasks\[0\].data" has no text under "other"/],
   ["tagger", view(BOTH, 'value="$body" valueType="url"'), /from a URL/],
+  ["tagger", view(BOTH.replace("ner", "n".repeat(501))), /over 500 characters/],
   ["classifier", view(BOTH), /no <Choices>/],
   ["writer", view(BOTH), /no labels to offer/],
 ])("%s says what is wrong (%#)", async (name, config, message) => {

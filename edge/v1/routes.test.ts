@@ -164,6 +164,11 @@ describe("a language model", () => {
     ]);
   });
 
+  test("a generation that takes long enough to send spaces is still JSON", async () => {
+    const expected = await (await models[3].open()).generate("Anna", { seed: 1, maxTokens: 600 });
+    expect(await run("writer", { text: "Anna", seed: 1, max_tokens: 600 })).toEqual({ model: "writer", ...expected });
+  });
+
   test("stops before a stop string", async () => {
     const { text } = await run("writer", request);
     expect((await run("writer", { ...request, stop: ["."] })).text).toBe(text.slice(0, text.indexOf(".")));

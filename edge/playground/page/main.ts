@@ -7,7 +7,7 @@ const TASKS: Record<ModelSummary["task"], { kind: string; hint: string; example:
   ner: {
     kind: "Tagger",
     hint: "It runs as you type.",
-    example: "Anna Berg left Siemens in March, and now runs a bakery in Oslo with Ivan Petrov.",
+    example: "Anna Berg left the World Bank in March, and now runs a bakery in Oslo.",
   },
   classify: {
     kind: "Classifier",
