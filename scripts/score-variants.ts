@@ -38,17 +38,13 @@ function typed(example: Example): Example {
 
 /** A document as one text, with a line break after each sentence that has no full stop. */
 function joined(sentences: readonly Example[]): Example {
-  return sentences.map(typed).reduce((all, { text, spans = [] }) => {
-    const shift = all.text.length + 1;
-    return {
-      ...all,
-      text: `${all.text}${/[.!?"]$/.test(all.text) ? " " : "\n"}${text}`,
-      spans: [
-        ...(all.spans ?? []),
-        ...spans.map((span) => ({ ...span, start: span.start + shift, end: span.end + shift })),
-      ],
-    };
+  let text = "";
+  const spans = sentences.map(typed).flatMap((sentence) => {
+    const shift = text.length;
+    text += sentence.text + (/[.!?"]$/.test(sentence.text) ? " " : "\n");
+    return sentence.spans?.map((span) => ({ ...span, start: span.start + shift, end: span.end + shift })) ?? [];
   });
+  return { text, spans, origin: sentences[0].origin };
 }
 
 const VARIANTS: Record<string, Example[]> = {
