@@ -7,7 +7,7 @@ const WORKER_MEMORY = 128 * MB;
 const WORKER_SIZE = 64 * MB;
 
 /** For the worker's own objects, and the worst request of 1 MB: a million tokens, every other one an entity. */
-const REQUEST_MEMORY = 44 * MB;
+const REQUEST_MEMORY = 52 * MB;
 
 const CODE_SIZE: Readonly<Record<string, number>> = { simd: 1 * MB, onnxruntime: 16 * MB };
 
