@@ -84,8 +84,8 @@ describe("the log", () => {
 
 test("checking a body stops at its first fault", async () => {
   const seen = vi.fn(() => false);
-  const checking = new Hono().post("/", jsonBody(z.array(z.custom(seen))));
-  expect((await checking.request("/", { method: "POST", body: "[1, 2, 3]" })).status).toBe(422);
+  const checking = createApp({ models }).post("/list", jsonBody(z.array(z.custom(seen))));
+  expect((await checking.request("/list", { method: "POST", body: "[1, 2, 3]" }, OPEN)).status).toBe(422);
   expect(seen).toHaveBeenCalledOnce();
 });
 

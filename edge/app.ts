@@ -8,7 +8,6 @@ import type { AppEnv } from "./context.ts";
 import { explain, refusal } from "./errors.ts";
 import { access } from "./guards/access.ts";
 import { listedOrigins } from "./guards/cors.ts";
-import { limitBody } from "./guards/limits.ts";
 import { hfRoutes } from "./hf/routes.ts";
 import { labelStudioRoutes } from "./label-studio/routes.ts";
 import { logFailure, logRequest } from "./log.ts";
@@ -59,7 +58,7 @@ export function createApp({ models }: AppOptions) {
     .use(requestId(), configured())
     .get("/health", (c) => c.json({ status: "ok" }))
     .get("/", playground)
-    .use(access, limitBody)
+    .use(access)
     .get("/openapi.json", async (c) => {
       const { openApiDocument } = await import("./openapi.ts");
       const names = models.map(({ summary }) => summary.name);

@@ -1,7 +1,8 @@
 import type { MiddlewareHandler } from "hono";
 import type * as z from "zod/mini";
-import type { AppContext, AppEnv } from "./context.ts";
+import type { AppEnv } from "./context.ts";
 import { refusal } from "./errors.ts";
+import { limitedBody } from "./guards/body.ts";
 import { describeIssue } from "./issues.ts";
 
 const EXAMPLE = 'Send a JSON object in UTF-8, such as {"text": "Anna lives in Oslo"}.';
@@ -11,9 +12,9 @@ const utf8 = new TextDecoder("utf-8", { fatal: true });
 /** Without `abortEarly`, a list of half a million wrong items would make as many issues. */
 const PARSING = { reportInput: true, abortEarly: true };
 
-async function jsonOf(c: AppContext): Promise<unknown> {
+function jsonOf(bytes: ArrayBuffer | Uint8Array): unknown {
   try {
-    return JSON.parse(utf8.decode(await c.req.raw.arrayBuffer()));
+    return JSON.parse(utf8.decode(bytes));
   } catch (error) {
     throw refusal(400, `The body is not valid JSON: ${(error as Error).message.replace(/\.$/, "")}. ${EXAMPLE}`);
   }
@@ -29,7 +30,7 @@ export function jsonBody<Schema extends z.ZodMiniType<object>>(
   schema: Schema,
 ): MiddlewareHandler<AppEnv, string, Body<Schema>> {
   return async (c, next) => {
-    const result = schema.safeParse(await jsonOf(c), PARSING);
+    const result = schema.safeParse(jsonOf(await limitedBody(c)), PARSING);
     if (!result.success) throw refusal(422, describeIssue(result.error.issues[0]));
     c.req.addValidatedData("json", result.data);
     return next();

@@ -125,14 +125,19 @@ describe("limits", () => {
     expect([status, body.error]).toEqual([413, expect.stringContaining("1048576 bytes")]);
   });
 
-  test("a chunked body that never ends is refused", async () => {
-    const body = new ReadableStream({ pull: (stream) => stream.enqueue(new Uint8Array(100)) });
-    const response = await app.request(
-      "/hf/tagger",
-      { method: "POST", body, duplex: "half" },
-      { ...OPEN, MAX_BODY_BYTES: 1000 },
-    );
-    expect(response.status).toBe(413);
+  test.each([
+    ["never ends", { pull: (stream) => stream.enqueue(new Uint8Array(50_000)) }, 413],
+    ["stalls past the limit", { start: (stream) => stream.enqueue(new Uint8Array(2 ** 20 + 1)) }, 413],
+    ["breaks off", { pull: (stream) => stream.error(new Error()) }, 400],
+  ])("a chunked body that %s is refused", async (_, source, status) => {
+    const request = { method: "POST", body: new ReadableStream(source), duplex: "half" };
+    expect((await app.request("/hf/tagger", request, OPEN)).status).toBe(status);
+  });
+
+  test("a body may come a byte at a time", async () => {
+    const body = ReadableStream.from([...Buffer.from('{"inputs": "田中 left ."}')].map((byte) => Uint8Array.of(byte)));
+    const response = await app.request("/hf/tagger", { method: "POST", body, duplex: "half" }, OPEN);
+    expect(await response.json()).toMatchObject([{ word: "田中" }]);
   });
 
   const many = (item) => new Array(257).fill(item);

@@ -1,16 +1,5 @@
-import type { MiddlewareHandler } from "hono";
-import { bodyLimit } from "hono/body-limit";
-import type { AppContext, AppEnv } from "../context.ts";
+import type { AppContext } from "../context.ts";
 import { refusal } from "../errors.ts";
-
-/** Refuses a body by its stated length, or a chunked one as soon as too much of it has come. */
-export const limitBody: MiddlewareHandler<AppEnv> = (c, next) => {
-  const maxSize = c.get("settings").limits.body_bytes;
-  const onError = (): never => {
-    throw refusal(413, `The body is over the limit of ${maxSize} bytes. Send the text in several requests.`);
-  };
-  return bodyLimit({ maxSize, onError })(c, next);
-};
 
 export function limitTexts(c: AppContext, count: number): void {
   const most = c.get("settings").limits.texts;

@@ -1,6 +1,8 @@
 // The bundle that `wrangler deploy` would upload, with the settings in `wrangler.toml`.
 
+import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { Agent, request } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { usualBundle } from "./served.ts";
 import { startWorker } from "./workerd.ts";
@@ -33,6 +35,27 @@ test("reads a chunked body up to the limit", async () => {
   expect((await (await chunked(100)).json()).entities).toMatchObject([{ text: "Anna", label: "PER" }]);
   const refused = await chunked(101);
   expect([refused.status, (await refused.json()).error]).toEqual([413, expect.stringContaining("100 bytes")]);
+});
+
+test("a connection can be used again after a chunked body that was too long", async () => {
+  const { url } = await start({ vars: { PUBLIC: "true", MAX_BODY_BYTES: "100" } });
+  const agent = new Agent({ keepAlive: true, maxSockets: 1 });
+  onTestFinished(() => agent.destroy());
+  const outcomes = [];
+  for (const size of [300_000, 100]) {
+    const sent = request(`${url}/v1/models/tagger`, {
+      method: "POST",
+      agent,
+      headers: { "Transfer-Encoding": "chunked" },
+    });
+    const [response] = await once(sent.end(body.padEnd(size)), "response");
+    await once(response.resume(), "end");
+    outcomes.push([response.statusCode, sent.reusedSocket]);
+  }
+  expect(outcomes).toEqual([
+    [413, false],
+    [200, true],
+  ]);
 });
 
 test.each([{ PUBLIC: "true" }, { API_KEYS: "key" }])("with %o, the rate-limit binding gives 429", async (vars) => {
