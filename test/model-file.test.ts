@@ -35,7 +35,7 @@ test("one changed bit in the weights is found", async () => {
   await expect(openModel(path)).rejects.toThrow(`${path} is damaged`);
 });
 
-test("an edited graph is left to onnxruntime", async () => {
+test("a changed graph is damage, unless the checksum is gone; then onnxruntime runs it", async () => {
   const graph = graphOf(file);
   const edited = writeOnnx(
     { ...graph, nodes: [...graph.nodes, encodeNode("Neg", ["scores"], ["negated"], {})] },
@@ -45,6 +45,8 @@ test("an edited graph is left to onnxruntime", async () => {
   await expect(loadModel(edited)).rejects.toThrow("spanlet/onnxruntime");
   expect((await loadModel(edited, { engine: onnxruntime })).engine).toBe("onnxruntime");
   writeFileSync(path, edited);
+  await expect(openModel(path)).rejects.toThrow('remove "spanlet.crc32"');
+  writeFileSync(path, Buffer.from(edited).toString("latin1").replace("spanlet.crc32", "former.crc-32"), "latin1");
   expect((await openModel(path)).engine).toBe("onnxruntime");
 });
 

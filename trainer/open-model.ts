@@ -11,7 +11,7 @@ import { createModel } from "../shared/load.ts";
 import type { Model } from "../shared/model.ts";
 import { applyRules } from "../shared/rules/index.ts";
 import { type CompiledRules, compileRules } from "../shared/rules/read.ts";
-import { verifyChecksum } from "./export/checksum.ts";
+import { verifyModel } from "./export/checksum.ts";
 import { fileError } from "./files.ts";
 
 export interface RulesFile {
@@ -42,7 +42,7 @@ export async function openModelFile(name: string): Promise<ModelFile> {
     throw new SpanletError(`${problem.message} A model is a path, or one of: ${bundledNames().join(", ")}.`);
   });
   const file = readModelFile(bytes, name);
-  verifyChecksum(file, name);
+  verifyModel(file);
   return file;
 }
 

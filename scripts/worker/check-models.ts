@@ -26,7 +26,7 @@ const TRIALS = ["a ".repeat(2048), "A\n\n".repeat(2048), ...new Array<string>(25
 
 const hashOf = (content: Uint8Array): string => `sha256:${createHash("sha256").update(content).digest("hex")}`;
 
-/** The checksum leaves out the graph, which may be edited, so only a run shows that the graph is sound. */
+/** A file whose graph was edited has no checksum, so only a run shows that it is sound. */
 async function tried(file: ModelFile): Promise<Model> {
   try {
     const model = await modelOf(file);

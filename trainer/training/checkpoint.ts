@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { SpanletError } from "../../shared/errors.ts";
 import { readVersioned } from "../../shared/file/model-file.ts";
-import { readOnnx } from "../../shared/file/onnx.ts";
+import { damaged, readOnnx } from "../../shared/file/onnx.ts";
 import { floatsOf, type StoredTensor, store } from "../../shared/file/tensor.ts";
-import { verifyChecksum } from "../export/checksum.ts";
+import { checksumHolds } from "../export/checksum.ts";
 import { writeOnnx } from "../export/onnx-writer.ts";
 import { writeWhole } from "../files.ts";
 import type { Weights } from "../network/parameters.ts";
@@ -45,7 +45,7 @@ export async function loadCheckpoint(path: string, identity: Identity): Promise<
   if (!existsSync(path)) return undefined;
   const file = readOnnx(await readFile(path), path);
   const { step, history, identity: saved } = readVersioned<Header>(file, KEY, FORMAT, path);
-  verifyChecksum(file, path, KEY);
+  if (!checksumHolds(file, KEY)) throw damaged(path);
   const changed = Object.keys(saved).filter((key) => saved[key] !== identity[key]);
   if (changed.length > 0) {
     const changes = changed.map((key) => (key.startsWith("--") ? `${key} (was ${saved[key]})` : key));
