@@ -16,10 +16,11 @@ const { writeDeployment } = await import("./worker/write-deployment.ts");
 
 try {
   const models = await checkModels(SPANLET_MODELS_DIR, SPANLET_MODELS.match(/[^\s,]+/g) ?? []);
-  const memory = memoryNeeded(models);
+  // A laptop has no Worker's limits, so `wrangler dev` serves whatever is there.
+  const memory = process.env.WRANGLER_COMMAND === "dev" ? undefined : memoryNeeded(models);
   await writeDeployment(models, SPANLET_BUILD_DIR);
   for (const { summary } of models) console.log(`${summary.name}: ${summary.task}, on ${summary.engine}`);
-  console.log(`At most ${megabytes(memory)} of memory.`);
+  if (memory) console.log(`At most ${megabytes(memory)} of memory.`);
 } catch (error) {
   if (!(error instanceof SpanletError)) throw error;
   console.error(`error: ${error.message}`);

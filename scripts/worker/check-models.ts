@@ -4,7 +4,6 @@ import { join } from "node:path";
 import type { ModelSummary } from "../../edge/index.ts";
 import { SpanletError } from "../../shared/errors.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
-import type { Model } from "../../shared/model.ts";
 import { applyRules } from "../../shared/rules/index.ts";
 import type { CompiledRules } from "../../shared/rules/read.ts";
 import { fileError } from "../../trainer/files.ts";
@@ -26,30 +25,34 @@ const TRIALS = ["a ".repeat(2048), "A\n\n".repeat(2048), ...new Array<string>(25
 
 const hashOf = (content: Uint8Array): string => `sha256:${createHash("sha256").update(content).digest("hex")}`;
 
-/** A file whose graph was edited has no checksum, so only a run shows that it is sound. */
-async function tried(file: ModelFile): Promise<Model> {
+/** Does some work with a file, and says how much wasm memory that took. */
+async function metered<T>({ name }: ModelFile, work: () => Promise<T>): Promise<[result: T, wasm: number]> {
+  const before = wasmBytes();
   try {
-    const model = await modelOf(file);
-    await model.predictMany(model.task === "lm" ? [TRIALS[0], `${TRIALS[0]}[MASK]${TRIALS[0]}`] : TRIALS);
-    return model;
+    return [await work(), wasmBytes() - before];
   } catch (error) {
     if (error instanceof SpanletError) throw error;
-    throw new SpanletError(`${file.name} is damaged: it does not run (${error}). Copy or train it again.`);
+    // A file whose graph was edited has no checksum, so only a run shows that it is sound.
+    throw new SpanletError(`${name} is damaged: it does not run (${error}). Copy or train it again.`);
   }
 }
 
-async function checkModel(name: string, path: string): Promise<CheckedModel> {
+/** Opens a model, and returns the function that runs it and ends the check. */
+async function beginCheck(name: string, path: string): Promise<() => Promise<CheckedModel>> {
   if (!/^\w[\w.-]*$/.test(name)) {
     throw new SpanletError(`The name of ${path} goes into a URL. Use only A-Z, a-z, digits, "_", "-" and ".".`);
   }
   const file = await openModelFile(path);
-  const before = wasmBytes();
-  const model = await tried(file);
-  const found = await rulesBeside(path);
-  const { task, labels, engine, scores } = found ? await applyRules(model, found.rules, found.path) : model;
-  const hashes = { hash: hashOf(file.bytes), rules_hash: found && hashOf(found.bytes) };
-  const summary = { name, task, labels, engine, scores, ...hashes };
-  return { summary, file, rules: found?.rules, wasm: wasmBytes() - before };
+  const [model, opening] = await metered(file, () => modelOf(file));
+  return async () => {
+    const trials = model.task === "lm" ? [TRIALS[0], `${TRIALS[0]}[MASK]${TRIALS[0]}`] : TRIALS;
+    const [, running] = await metered<unknown>(file, () => model.predictMany(trials));
+    const found = await rulesBeside(path);
+    const { task, labels, engine, scores } = found ? await applyRules(model, found.rules, found.path) : model;
+    const hashes = { hash: hashOf(file.bytes), rules_hash: found && hashOf(found.bytes) };
+    const summary = { name, task, labels, engine, scores, ...hashes };
+    return { summary, file, rules: found?.rules, wasm: opening + running };
+  };
 }
 
 /** Opens and runs the models in a folder: those named, or all of them if none is. */
@@ -68,14 +71,17 @@ export async function checkModels(folder: string, names: readonly string[]): Pro
       `${join(folder, stray)} belongs to no model. Name the rules of NAME.onnx NAME${RULES_SUFFIX}.`,
     );
   }
-  const models: CheckedModel[] = [];
+  const begun: (() => Promise<CheckedModel>)[] = [];
   for (const name of new Set(names.length > 0 ? names : paths.keys())) {
     const path = paths.get(name);
     if (!path) {
       const choices = [...paths.keys()].join(", ");
       throw new SpanletError(`SPANLET_MODELS names "${name}", which is not in ${folder}. Choose from: ${choices}.`);
     }
-    models.push(await checkModel(name, path));
+    begun.push(await beginCheck(name, path));
   }
+  // As in the worker, onnxruntime opens every model before it runs any. Its memory grows differently otherwise.
+  const models: CheckedModel[] = [];
+  for (const end of begun) models.push(await end());
   return models;
 }

@@ -64,8 +64,8 @@ export class Dense {
     const { width } = this;
     const { floats } = this.space;
     const values = new Float32Array(count * width);
-    for (let row = 0, to = 0; row < count; row++) {
-      for (let from = (address + row * stride) / 4, end = to + width; to < end; ) values[to++] = floats[from++];
+    for (let row = 0, from = address / 4; row < count; row++, from += stride / 4) {
+      values.set(floats.subarray(from, from + width), row * width);
     }
     return values;
   }
