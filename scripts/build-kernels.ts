@@ -14,6 +14,8 @@ const FLAGS = [
   ["--use", "abort="],
   // v128 values cross only between kernels, and the kernels are for 32-bit memories alone.
   ["--disableWarning", "112", "--disableWarning", "201"],
+  // Where V8 checks bounds itself, as in workerd, a memory that cannot be empty needs one check a load and not two.
+  ["--initialMemory", "1"],
   ["--importMemory", "--noAssert"],
   // Keeps the names of functions, for profiles.
   ["--debug"],

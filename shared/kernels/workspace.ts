@@ -14,7 +14,7 @@ export class Workspace<K = Kernels> {
   bytes = new Uint8Array();
   floats = new Float32Array();
   ints = new Int32Array();
-  private readonly memory = new WebAssembly.Memory({ initial: 0 });
+  private readonly memory = new WebAssembly.Memory({ initial: 1 });
   private top = 0;
 
   constructor(module: WebAssembly.Module = serving) {
@@ -26,7 +26,7 @@ export class Workspace<K = Kernels> {
     const address = this.top;
     this.top += Math.ceil(size / CACHE_LINE) * CACHE_LINE;
     if (this.top > this.bytes.length) {
-      this.memory.grow(Math.ceil((this.top - this.bytes.length) / PAGE));
+      this.memory.grow(Math.max(0, Math.ceil((this.top - this.memory.buffer.byteLength) / PAGE)));
       this.bytes = new Uint8Array(this.memory.buffer);
       this.floats = new Float32Array(this.memory.buffer);
       this.ints = new Int32Array(this.memory.buffer);

@@ -1,7 +1,7 @@
 import { floatsOf, type Tensors } from "../../file/tensor.ts";
 import type { Workspace } from "../../kernels/workspace.ts";
 
-const PANEL = 16;
+const PANEL = 32;
 
 /** Rows of floats in a workspace. */
 export interface Rows {
@@ -30,7 +30,7 @@ export class Dense {
     [this.depth, this.width] = byRow ? matrix.shape.toReversed() : matrix.shape;
     const [down, across] = byRow ? [1, this.depth] : [this.width, 1];
     this.panels = Math.ceil(this.width / PANEL);
-    this.weights = space.zeros(this.panels * PANEL * this.depth * 2);
+    this.weights = space.zeros(this.panels * PANEL * this.depth);
     space.scoped(() =>
       space.kernels.packInt8(space.copy(matrix.bytes), this.depth, this.width, down, across, this.weights),
     );
@@ -47,7 +47,7 @@ export class Dense {
   /** Room for `count` rows of results, followed by the kernel's scratch space. */
   allocate(count: number): Rows {
     const stride = this.panels * PANEL * 4;
-    return { address: this.space.allocate(count * (stride + 2 * this.depth + 16)), stride };
+    return { address: this.space.allocate(count * stride + (count + 3) * (2 * this.depth + 8)), stride };
   }
 
   /** `out` must come from `allocate`, for at least `count` rows. */

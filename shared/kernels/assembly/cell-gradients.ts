@@ -33,6 +33,8 @@ export function lstmGradient(
   const size = <usize>hidden * 4;
   for (let b: usize = 0; b < <usize>count; b++) {
     const row = <usize>load<i32>(rows + b * 4);
+    // The first gate's place holds the squashed memory until its gradient is known.
+    tanh(newMemory + b * size, dGates + b * 4 * size, size);
     for (let at: usize = 0; at < size; at += 16) {
       const own = b * size + at;
       const gate = b * 4 * size + at;
@@ -40,7 +42,7 @@ export function lstmGradient(
       const output = v128.load(gates + gate + size);
       const forget = v128.load(gates + gate + 2 * size);
       const candidate = v128.load(gates + gate + 3 * size);
-      const squashed = inline.always(tanh(v128.load(newMemory + own)));
+      const squashed = v128.load(dGates + gate);
       const dValue = f32x4.add(v128.load(dOut + row * size + at), v128.load(dState + own));
       const dCell = f32x4.add(v128.load(dMemory + own), throughTanh(f32x4.mul(dValue, output), squashed));
       v128.store(dGates + gate, throughSigmoid(f32x4.mul(dCell, candidate), input));

@@ -7,19 +7,8 @@
 //   lastState, lastMemory, state, memory   [B, H]; serving passes the same addresses for both steps
 //   out        [N, ...]   receives the new state, by token
 
-import { sigmoid, tanh } from "./activations";
+import { sigmoidOfSum, tanh, tanhOfSum } from "./activations";
 import { mulAdd } from "./vector";
-
-// Each activation has a loop of its own: its constants then fit in registers, and the iterations overlap.
-function sigmoidOfSum(gates: usize, inputs: usize, size: usize): void {
-  for (let at: usize = 0; at < size; at += 16) {
-    v128.store(gates + at, inline.always(sigmoid(f32x4.add(v128.load(gates + at), v128.load(inputs + at)))));
-  }
-}
-
-function tanhInPlace(values: usize, size: usize): void {
-  for (let at = values; at < values + size; at += 16) v128.store(at, inline.always(tanh(v128.load(at))));
-}
 
 export function lstmStep(
   count: i32,
@@ -43,17 +32,12 @@ export function lstmStep(
     const candidate = gate + 3 * size;
     const own = b * size;
     sigmoidOfSum(gate, input, 3 * size);
-    for (let at: usize = 0; at < size; at += 16) {
-      v128.store(candidate + at, f32x4.add(v128.load(candidate + at), v128.load(input + 3 * size + at)));
-    }
-    tanhInPlace(candidate, size);
+    tanhOfSum(candidate, input + 3 * size, size);
     for (let at: usize = 0; at < size; at += 16) {
       const kept = f32x4.mul(v128.load(gate + 2 * size + at), v128.load(lastMemory + own + at));
-      const cell = mulAdd(v128.load(gate + at), v128.load(candidate + at), kept);
-      v128.store(memory + own + at, cell);
-      v128.store(state + own + at, cell);
+      v128.store(memory + own + at, mulAdd(v128.load(gate + at), v128.load(candidate + at), kept));
     }
-    tanhInPlace(state + own, size);
+    tanh(memory + own, state + own, size);
     for (let at: usize = 0; at < size; at += 16) {
       const value = f32x4.mul(v128.load(gate + size + at), v128.load(state + own + at));
       v128.store(state + own + at, value);
@@ -85,10 +69,9 @@ export function gruStep(
     const own = b * size;
     sigmoidOfSum(gate, input, 2 * size);
     for (let at: usize = 0; at < size; at += 16) {
-      const reset = v128.load(gate + size + at);
-      v128.store(memory + own + at, mulAdd(reset, v128.load(gate + 2 * size + at), v128.load(input + 2 * size + at)));
+      v128.store(memory + own + at, f32x4.mul(v128.load(gate + size + at), v128.load(gate + 2 * size + at)));
     }
-    tanhInPlace(memory + own, size);
+    tanhOfSum(memory + own, input + 2 * size, size);
     for (let at: usize = 0; at < size; at += 16) {
       const candidate = v128.load(memory + own + at);
       const value = mulAdd(v128.load(gate + at), f32x4.sub(v128.load(lastState + own + at), candidate), candidate);
