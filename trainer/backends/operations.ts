@@ -1,4 +1,4 @@
-import type { Scalar, Tensor1D, Tensor2D, Variable } from "@tensorflow/tfjs-core";
+import type { Scalar, Tensor, Tensor1D, Tensor2D, Variable } from "@tensorflow/tfjs-core";
 import type { Cell } from "../../shared/file/manifest.ts";
 
 // N tokens, the sequences' laid end to end with no padding. D inputs, H state, G gates, K tags.
@@ -73,4 +73,6 @@ export interface Operations {
   crossEntropy(scores: Tensor2D, gold: Int32Array): Scalar;
   /** One step of Adam, after scaling the gradients down to a joint norm of at most `clip`. */
   update(slots: readonly Slot[], clip: number): void;
+  /** Where tensors lie in this process: one's values with no copy, valid until the next operation. */
+  view?(tensor: Tensor): Float32Array | Int32Array;
 }

@@ -144,7 +144,7 @@ export class Replica {
   private async publish(gradients: readonly tf.Tensor[], { own }: Exchange): Promise<void> {
     let at = 0;
     for (const gradient of gradients) {
-      own.set(await gradient.data(), at);
+      own.set(this.ops.view?.(gradient) ?? (await gradient.data()), at);
       at += gradient.size;
       gradient.dispose();
     }

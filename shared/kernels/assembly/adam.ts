@@ -21,21 +21,29 @@ export function adam(
 ): void {
   const size = <usize>width * 4;
   const zero = f32x4.splat(0);
+  const scale = f32x4.splat(gradientScale);
+  const pace = f32x4.splat(rate);
+  const kept = f32x4.splat(shrink);
+  const floor = f32x4.splat(epsilon);
+  const meanKept = f32x4.splat(beta1);
+  const meanTaken = f32x4.splat(1 - beta1);
+  const squareKept = f32x4.splat(beta2);
+  const squareTaken = f32x4.splat(1 - beta2);
   for (let r: usize = 0; r < <usize>count; r++) {
     const first = (rows ? load<usize>(rows + r * 4) : r) * size;
     const end = first + size;
     const source = gradient + r * size - first;
     for (let at = first; at < end; at += 16) {
-      const slope = f32x4.mul(inline.always(loadUpTo(source + at, source + end, zero)), f32x4.splat(gradientScale));
+      const slope = f32x4.mul(inline.always(loadUpTo(source + at, source + end, zero)), scale);
       const oldMean = inline.always(loadUpTo(means + at, means + end, zero));
       const oldSquare = inline.always(loadUpTo(squares + at, squares + end, zero));
       const weight = inline.always(loadUpTo(weights + at, weights + end, zero));
-      const mean = mulAdd(oldMean, f32x4.splat(beta1), f32x4.mul(slope, f32x4.splat(1 - beta1)));
-      const square = mulAdd(oldSquare, f32x4.splat(beta2), f32x4.mul(f32x4.mul(slope, slope), f32x4.splat(1 - beta2)));
-      const step = f32x4.div(f32x4.mul(mean, f32x4.splat(rate)), f32x4.add(f32x4.sqrt(square), f32x4.splat(epsilon)));
+      const mean = mulAdd(oldMean, meanKept, f32x4.mul(slope, meanTaken));
+      const square = mulAdd(oldSquare, squareKept, f32x4.mul(f32x4.mul(slope, slope), squareTaken));
+      const step = f32x4.div(f32x4.mul(mean, pace), f32x4.add(f32x4.sqrt(square), floor));
       inline.always(storeUpTo(means + at, means + end, mean));
       inline.always(storeUpTo(squares + at, squares + end, square));
-      inline.always(storeUpTo(weights + at, weights + end, f32x4.sub(f32x4.mul(weight, f32x4.splat(shrink)), step)));
+      inline.always(storeUpTo(weights + at, weights + end, f32x4.sub(f32x4.mul(weight, kept), step)));
     }
   }
 }

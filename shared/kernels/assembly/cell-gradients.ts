@@ -44,11 +44,17 @@ export function lstmGradient(
       const candidate = v128.load(gates + gate + 3 * size);
       const squashed = v128.load(dGates + gate);
       const dValue = f32x4.add(v128.load(dOut + row * size + at), v128.load(dState + own));
-      const dCell = f32x4.add(v128.load(dMemory + own), throughTanh(f32x4.mul(dValue, output), squashed));
-      v128.store(dGates + gate, throughSigmoid(f32x4.mul(dCell, candidate), input));
-      v128.store(dGates + gate + size, throughSigmoid(f32x4.mul(dValue, squashed), output));
-      v128.store(dGates + gate + 2 * size, throughSigmoid(f32x4.mul(dCell, v128.load(lastMemory + own)), forget));
-      v128.store(dGates + gate + 3 * size, throughTanh(f32x4.mul(dCell, input), candidate));
+      const dCell = f32x4.add(
+        v128.load(dMemory + own),
+        inline.always(throughTanh(f32x4.mul(dValue, output), squashed)),
+      );
+      v128.store(dGates + gate, inline.always(throughSigmoid(f32x4.mul(dCell, candidate), input)));
+      v128.store(dGates + gate + size, inline.always(throughSigmoid(f32x4.mul(dValue, squashed), output)));
+      v128.store(
+        dGates + gate + 2 * size,
+        inline.always(throughSigmoid(f32x4.mul(dCell, v128.load(lastMemory + own)), forget)),
+      );
+      v128.store(dGates + gate + 3 * size, inline.always(throughTanh(f32x4.mul(dCell, input), candidate)));
       v128.store(dMemory + own, f32x4.mul(dCell, forget));
       v128.store(dState + own, f32x4.splat(0));
     }
@@ -81,9 +87,11 @@ export function gruGradient(
       const candidate = v128.load(newMemory + own);
       const dValue = f32x4.add(v128.load(dOut + row * size + at), v128.load(dState + own));
       const dKept = f32x4.mul(dValue, update);
-      const dCandidate = throughTanh(f32x4.sub(dValue, dKept), candidate);
-      const dUpdate = throughSigmoid(f32x4.mul(dValue, f32x4.sub(v128.load(lastState + own), candidate)), update);
-      const dReset = throughSigmoid(f32x4.mul(dCandidate, v128.load(gates + gate + 2 * size)), reset);
+      const dCandidate = inline.always(throughTanh(f32x4.sub(dValue, dKept), candidate));
+      const dUpdate = inline.always(
+        throughSigmoid(f32x4.mul(dValue, f32x4.sub(v128.load(lastState + own), candidate)), update),
+      );
+      const dReset = inline.always(throughSigmoid(f32x4.mul(dCandidate, v128.load(gates + gate + 2 * size)), reset));
       const dInput = dInputs + row * 3 * size + at;
       v128.store(dInput, dUpdate);
       v128.store(dInput + size, dReset);

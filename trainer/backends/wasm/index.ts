@@ -1,8 +1,8 @@
 import type { BackendWasm } from "@tensorflow/tfjs-backend-wasm";
-import "@tensorflow/tfjs-backend-wasm";
 import * as tf from "@tensorflow/tfjs-core";
 import { linearInRows } from "../fused.ts";
 import { ADAM, type Operations, type Slot } from "../operations.ts";
+import { avoidCopies } from "./copies.ts";
 import { dense } from "./dense.ts";
 import { Heap } from "./heap.ts";
 import { crfLoss, crossEntropy } from "./losses.ts";
@@ -31,6 +31,7 @@ function update(heap: Heap, slots: readonly Slot[], clip: number): void {
 /** Makes tfjs's wasm backend the current one, and returns our SIMD kernels for it. */
 export async function startWasm(): Promise<Operations> {
   await tf.setBackend("wasm");
+  avoidCopies();
   const heap = new Heap(tf.backend() as BackendWasm);
   return {
     name: "wasm",
@@ -41,5 +42,6 @@ export async function startWasm(): Promise<Operations> {
     crfLoss: crfLoss.bind(null, heap),
     crossEntropy: crossEntropy.bind(null, heap),
     update: update.bind(null, heap),
+    view: heap.view.bind(heap),
   };
 }
