@@ -82,7 +82,7 @@ export class Replica {
   /** Finds a shard's gradient, and returns its share of the batch's mean loss. A small batch leaves some with none. */
   async differentiate(step: Step, shard: Shard | undefined): Promise<number> {
     if (!shard) {
-      this.exchange?.own.fill(0, 0, this.gradientSize(step));
+      this.exchange?.own(step.number).fill(0, 0, this.gradientSize(step));
       return 0;
     }
     const [loss, ...gradients] = tf.tidy(() => {
@@ -97,18 +97,14 @@ export class Replica {
       })(inputs);
       return [value, ...grads];
     });
-    if (this.exchange) await this.publish(gradients, this.exchange);
+    if (this.exchange) await this.publish(gradients, this.exchange.own(step.number));
     else this.gradients = gradients;
     const [value] = await loss.data().finally(() => loss.dispose());
     return value;
   }
 
-  reduce(step: Step): void {
-    this.exchange?.reduce(this.gradientSize(step));
-  }
-
   update(step: Step): void {
-    const gradients = this.exchange ? this.collect(step, this.exchange) : this.gradients;
+    const gradients = this.exchange ? this.collect(step, this.exchange.all(step.number)) : this.gradients;
     const unbiased = Math.sqrt(1 - ADAM.beta2 ** step.number) / (1 - ADAM.beta1 ** step.number);
     const slots = this.parameters.map(
       ({ name, channels, pace = 1 }, i): Slot => ({
@@ -141,7 +137,7 @@ export class Replica {
     return this.gradientShapes(step).reduce((sum, shape) => sum + sizeOf(shape), 0);
   }
 
-  private async publish(gradients: readonly tf.Tensor[], { own }: Exchange): Promise<void> {
+  private async publish(gradients: readonly tf.Tensor[], own: Float32Array): Promise<void> {
     let at = 0;
     for (const gradient of gradients) {
       own.set(this.ops.view?.(gradient) ?? (await gradient.data()), at);
@@ -150,11 +146,12 @@ export class Replica {
     }
   }
 
-  private collect(step: Step, { total }: Exchange): tf.Tensor[] {
+  private collect(step: Step, slots: readonly Float32Array[]): tf.Tensor[] {
     let at = 0;
     return this.gradientShapes(step).map((shape) => {
       at += sizeOf(shape);
-      return tf.tensor(total.subarray(at - sizeOf(shape), at), shape);
+      const shares = slots.map((slot) => slot.subarray(at - sizeOf(shape), at));
+      return tf.tidy(() => shares.map((share) => tf.tensor(share, shape)).reduce((sum, share) => tf.add(sum, share)));
     });
   }
 }

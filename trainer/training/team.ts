@@ -56,7 +56,6 @@ export class Team implements Network {
     const step: Step = { number, learningRate, count, rows: renumbered.rows };
     const losses = this.replicas.map((replica, rank) => replica.differentiate(step, renumbered.shards[rank]));
     const [shares] = await Promise.all([Promise.all(losses), this.updating]);
-    await Promise.all(this.replicas.map((replica) => replica.reduce(step)));
     this.updating = Promise.all(this.replicas.map((replica) => replica.update(step)));
     return shares.reduce((sum, share) => sum + share, 0);
   }
