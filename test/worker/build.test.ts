@@ -20,14 +20,15 @@ function folderWith(file, content) {
   return folder;
 }
 
-const flipped = (at) => tagger.map((byte, i) => (i === at ? byte ^ 1 : byte));
+const flipped = (...places) => tagger.map((byte, i) => (places.includes(i) ? byte ^ 1 : byte));
 
 test.each([
   ["bad.onnx", "", /bad\.onnx is empty/],
   ["bad.onnx", "version https://git-lfs.github.com/spec/v1", /bad\.onnx is not a Spanlet model/],
   ["bad.onnx", tagger.subarray(0, 9000), /bad\.onnx is truncated/],
   ["bad.onnx", flipped(tagger.length >> 1), /bad\.onnx is damaged/],
-  ["bad.onnx", flipped(tagger.indexOf("Gather")), /bad\.onnx is damaged: it does not run/],
+  ["bad.onnx", flipped(tagger.indexOf("Gather")), /bad\.onnx is damaged: its content/],
+  ["bad.onnx", flipped(tagger.indexOf("Gather"), tagger.indexOf("crc32")), /bad\.onnx is damaged: it does not run/],
   ["my model.onnx", tagger, /my model\.onnx goes into a URL/],
   ["tagger.rules.jsonl", "\n{", /tagger\.rules\.jsonl:2: this is not JSON/],
   ["tagger.rules.jsonl", Buffer.from('"Malmö"', "latin1"), /tagger\.rules\.jsonl is not in UTF-8/],
