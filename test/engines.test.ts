@@ -88,7 +88,9 @@ describe.each(SHAPES)("$task, $cell, $layers layers, $directions directions", (s
     }
   });
 
-  test.runIf(shape.task === "lm")("carrying the state token by token equals reading all at once", async () => {
+  if (shape.task !== "lm") return;
+
+  test("carrying the state token by token equals reading all at once", async () => {
     const { file, reference, kernels } = await opened;
     const { words, features, lengths } = batchFor(file, [[0, 6]]);
     const slots = features.length / words.length;

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { tinyData } from "./fixtures/tiny-models.ts";
+import { tinyData, tinyModel } from "./fixtures/tiny-models.ts";
 
 const RECIPE = `data = "train.conll"
 dev = ["dev.conll"]
@@ -60,7 +60,7 @@ test("Ctrl-C saves, a kill loses nothing that matters, and the resumed run gives
   expect([existsSync(out), existsSync(join(run, "checkpoint"))]).toEqual([false, true]);
 
   const second = start("train", recipe, ...flags, "--resume");
-  await second.until(() => second.seen.stderr.includes("epoch  7/"));
+  await second.until(() => second.seen.stderr.includes("dev f1"));
   second.child.kill("SIGKILL");
   await second.ended;
 
@@ -70,6 +70,23 @@ test("Ctrl-C saves, a kill loses nothing that matters, and the resumed run gives
   });
   await finished;
   expect(readFileSync(out).equals(readFileSync(alone.out))).toBe(true);
+});
+
+test("pretrain goes on from a model of any size", async () => {
+  const [{ path }, { data, out }] = [await tinyModel("ner", { epochs: 1 }), tinyData("lm")];
+  const { code, stdout } = await start(
+    "pretrain",
+    data,
+    "--from",
+    path,
+    "--out",
+    out,
+    "--epochs",
+    "1",
+    "--backend",
+    "wasm",
+  ).ended;
+  expect([code, stdout]).toEqual([0, expect.stringContaining("perplexity")]);
 });
 
 test.each([

@@ -3,5 +3,9 @@ import { define as defineTrain } from "./train.ts";
 
 /** A language model with a tagger's encoder, so that `train --from` gives a model as small and fast as the default. */
 export function define(command: Command): void {
-  defineTrain(command, { task: "lm", hidden: 128, embedding: 48, wordDropout: 0.1 });
+  defineTrain(command, ({ from }) => ({
+    task: "lm",
+    wordDropout: 0.1,
+    ...(from ? {} : { hidden: 128, embedding: 48 }),
+  }));
 }

@@ -7,6 +7,9 @@ import { addFlags, kebab, parseFlags } from "./flags.ts";
 
 const INTERRUPTED = 130;
 
+/** A command's own defaults, for what the recipe and the flags give. */
+type Preset = (given: Record<string, unknown>) => Partial<Settings>;
+
 /** From now on, Ctrl-C asks the run to save. A second one changes nothing, since npm passes the first on again. */
 function interruption(): AbortSignal {
   const controller = new AbortController();
@@ -17,7 +20,7 @@ function interruption(): AbortSignal {
 async function settingsOf(
   sources: string[],
   { root, ...flags }: Record<string, unknown>,
-  preset: Partial<Settings>,
+  preset: Preset,
 ): Promise<Settings> {
   const [recipe, ...others] = sources.filter((source) => /\.toml$/i.test(source));
   if (others.length > 0) throw new SpanletError(`Give one recipe, not both ${recipe} and ${others[0]}.`);
@@ -30,11 +33,11 @@ async function settingsOf(
     if (key in written && !(key in typed)) return `${recipe}: ${kebab(key)}`;
     return key === "data" ? "Data to train on" : `--${kebab(key)}`;
   };
-  return parseFlags(settingsSchema, { ...preset, ...written, ...typed }, nameOf);
+  const given = { ...written, ...typed };
+  return parseFlags(settingsSchema, { ...preset(given), ...given }, nameOf);
 }
 
-/** `preset` holds defaults that a recipe and the flags can override. */
-export function define(command: Command, preset: Partial<Settings> = {}): void {
+export function define(command: Command, preset: Preset = () => ({})): void {
   addFlags(
     command.argument("<data...>", "files, folders or globs; or a RECIPE.toml, which flags override"),
     settingsSchema.omit({ data: true }),
