@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import writeFileAtomic from "write-file-atomic";
@@ -10,6 +10,9 @@ export function fileError(error: unknown, verb: "read" | "write", path: string):
   if (errno === undefined || syscall === undefined) return error;
   return new SpanletError(`Cannot ${verb} ${path}: ${getSystemErrorMap().get(errno)?.[1] ?? errno}.`);
 }
+
+export const readWhole = (path: string): Promise<Buffer> =>
+  readFile(path).catch((error: unknown) => Promise.reject(fileError(error, "read", path)));
 
 /** Writes a file, and its folder. Whatever happens, `path` holds either its old content or all of the new. */
 export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {

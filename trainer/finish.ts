@@ -4,7 +4,7 @@ import type { Model } from "../shared/model.ts";
 import type { Example } from "./data/example.ts";
 import { exportModel, withWeights } from "./export/export.ts";
 import type { FinalReport } from "./monitor/curves.ts";
-import type { Weights } from "./network/parameters.ts";
+import type { Blueprint, Weights } from "./network/parameters.ts";
 import { modelOf } from "./open-model.ts";
 import type { Prepared } from "./prepare.ts";
 import { scoreTables } from "./report/scores.ts";
@@ -20,7 +20,7 @@ interface Measured {
   readonly assessment?: Assessment;
 }
 
-export async function measure(model: Model, dev: readonly Example[]): Promise<Measured> {
+async function measure(model: Model, dev: readonly Example[]): Promise<Measured> {
   if (model.task === "lm")
     return { scores: { perplexity: (await model.perplexity(dev.map(({ text }) => text))).perplexity } };
   const assessment = await assess(model, dev);
@@ -29,6 +29,14 @@ export async function measure(model: Model, dev: readonly Example[]): Promise<Me
     scores: Object.fromEntries(Object.entries(assessment.scores).filter(([, value]) => typeof value === "number")),
   };
 }
+
+/** The dev scores of the team's network, whose weights these are. */
+export const scoreFloat = async (
+  blueprint: Blueprint,
+  weights: Weights,
+  team: Team,
+  dev: readonly Example[],
+): Promise<Scores> => (await measure(createModel(withWeights(blueprint, weights, "float"), team), dev)).scores;
 
 const sideBySide = (heading: string[], first: Scores, second: Scores): string[][] => [
   heading,
@@ -66,7 +74,7 @@ export async function finish(run: Prepared, team: Team, best: Weights): Promise<
   await team.write("weights", best);
   const head = (await task.calibrate?.(withWeights(run.blueprint, best, "float"), team, dev)) ?? task.head;
   const blueprint = { ...run.blueprint, manifest: { ...run.blueprint.manifest, head } };
-  const { scores: float } = await measure(createModel(withWeights(blueprint, best, "float"), team), dev);
+  const float = await scoreFloat(blueprint, best, team, dev);
 
   const parts = withWeights(blueprint, best, "int8");
   const served = await measure(await modelOf(readModelFile(exportModel(parts))), dev);

@@ -12,7 +12,7 @@ import type { Model } from "../shared/model.ts";
 import { applyRules } from "../shared/rules/index.ts";
 import { type CompiledRules, compileRules } from "../shared/rules/read.ts";
 import { verifyModel } from "./export/checksum.ts";
-import { fileError } from "./files.ts";
+import { fileError, readWhole } from "./files.ts";
 
 export interface RulesFile {
   readonly path: string;
@@ -67,7 +67,7 @@ export const RULES_SUFFIX = ".rules.jsonl";
 export async function rulesBeside(name: string): Promise<RulesFile | undefined> {
   const path = pathOf(name).replace(/(\.onnx)?$/i, RULES_SUFFIX);
   if (!existsSync(path)) return undefined;
-  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(fileError(error, "read", path)));
+  const bytes = await readWhole(path);
   if (!isUtf8(bytes)) throw new SpanletError(`${path} is not in UTF-8. Save it again with that encoding.`);
   return { path, bytes, rules: await compileRules(bytes.toString(), path) };
 }

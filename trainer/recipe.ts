@@ -1,9 +1,8 @@
-import { readFile } from "node:fs/promises";
 import { dirname, isAbsolute, join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { SpanletError } from "../shared/errors.ts";
 import { kebab } from "./cli/flags.ts";
-import { fileError } from "./files.ts";
+import { readWhole } from "./files.ts";
 import { isBundledName } from "./open-model.ts";
 import { settingsSchema } from "./settings.ts";
 
@@ -26,7 +25,7 @@ function parseToml(text: string, path: string): Record<string, unknown> {
  * if `root` is given, those that it reads are relative to that.
  */
 export async function readRecipe(path: string, root = dirname(path)): Promise<Record<string, unknown>> {
-  const bytes = await readFile(path).catch((error: unknown) => Promise.reject(fileError(error, "read", path)));
+  const bytes = await readWhole(path);
   const under = (folder: string, value: unknown): unknown =>
     typeof value !== "string" || isAbsolute(value) || value === "none" || isBundledName(value)
       ? value

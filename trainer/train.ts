@@ -1,11 +1,10 @@
 import { existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { SpanletError } from "../shared/errors.ts";
-import { createModel } from "../shared/load.ts";
 import { selectBackend } from "./backends/select.ts";
 import { exportModel, withWeights } from "./export/export.ts";
 import { fileError, writeWhole } from "./files.ts";
-import { finish, measure } from "./finish.ts";
+import { finish, scoreFloat } from "./finish.ts";
 import { Monitor } from "./monitor/monitor.ts";
 import { Terminal } from "./monitor/terminal.ts";
 import type { Weights } from "./network/parameters.ts";
@@ -108,8 +107,7 @@ export async function train(
       ...settings,
       lengths: run.task.lengths,
       shard: run.shard,
-      score: async (weights) =>
-        (await measure(createModel(withWeights(blueprint, weights, "float"), team), dev)).scores,
+      score: (weights) => scoreFloat(blueprint, weights, team, dev),
       save: (state) => saveCheckpoint(checkpoint, run.identity, state),
     };
     const { ending, step, best } = await runLoop(team, course, start, monitor, interruption?.());

@@ -1,15 +1,14 @@
 import { Presets, SingleBar } from "cli-progress";
+import { whole } from "../report/terminal.ts";
 import { type EpochRecord, formatScore, mainScoreOf, type StepRecord } from "../training/history.ts";
 import type { Watcher } from "../training/loop.ts";
 
-const count = (value: number): string => Math.round(value).toLocaleString("en");
-
 function duration(seconds: number): string {
-  const whole = Math.round(seconds);
-  if (whole < 60) return `${whole}s`;
-  return whole < 3600
-    ? `${Math.floor(whole / 60)}m ${whole % 60}s`
-    : `${Math.floor(whole / 3600)}h ${Math.floor(whole / 60) % 60}m`;
+  const total = Math.round(seconds);
+  if (total < 60) return `${total}s`;
+  return total < 3600
+    ? `${Math.floor(total / 60)}m ${total % 60}s`
+    : `${Math.floor(total / 3600)}h ${Math.floor(total / 60) % 60}m`;
 }
 
 /** A line for each epoch, and between them a progress bar; in a log file, the bar is a line every half minute. */
@@ -56,7 +55,7 @@ export class Terminal implements Watcher {
   }
 
   private summary(epoch: number, loss: number, tokensPerSecond: number): string {
-    return `epoch ${String(epoch).padStart(String(this.epochs).length)}/${this.epochs}  loss ${loss.toFixed(4)}  ${count(tokensPerSecond)} tokens/s`;
+    return `epoch ${String(epoch).padStart(String(this.epochs).length)}/${this.epochs}  loss ${loss.toFixed(4)}  ${whole(Math.round(tokensPerSecond))} tokens/s`;
   }
 
   private line(text: string): void {

@@ -1,11 +1,21 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { Batch } from "../../shared/engines/engine.ts";
+import type { TaggerHead } from "../../shared/file/manifest.ts";
 import { TagSet } from "../../shared/tagging/tag-set.ts";
 import { denseOf, type Pass } from "./encoder.ts";
 import { rowLinks, type Shard } from "./shard.ts";
 
 /** Leaves a column out of a softmax. */
 const ABSENT = -1e4;
+
+/** They grow with the square of the labels, and are the same at every step. */
+const legalMoves = new WeakMap<TaggerHead, Float32Array>();
+
+function legalMovesOf(head: TaggerHead): Float32Array {
+  const moves = legalMoves.get(head) ?? new TagSet(head.labels).legalMoves();
+  legalMoves.set(head, moves);
+  return moves;
+}
 
 const project = (pass: Pass, x: tf.Tensor2D, name: string): tf.Tensor2D =>
   pass.ops.dense(pass.drop(x, "dropout"), denseOf(pass, name));
@@ -71,7 +81,7 @@ export function lossOf(pass: Pass, states: tf.Tensor2D, shard: Shard): tf.Scalar
     return ops.crfLoss(scores, weights["crf.moves"], {
       tags: gold,
       lengths,
-      legal: new TagSet(head.labels).legalMoves(),
+      legal: legalMovesOf(head),
     });
   }
   // Each branch must answer alone. Trained on their sum, the quicker would leave the other nothing to learn.

@@ -59,14 +59,3 @@ export async function assess(
     ),
   };
 }
-
-type ScoresOf<Task> = Task extends "ner" ? EntityScores : ClassScores;
-
-/** The scores of a model's task: of spans for a tagger, and of classes for a classifier. */
-export async function evaluate<Given extends Tagger | Classifier>(
-  model: Given,
-  examples: readonly Example[],
-  options?: EvaluateOptions,
-): Promise<ScoresOf<Given["task"]>> {
-  return (await assess(model, examples, options)).scores as ScoresOf<Given["task"]>;
-}

@@ -6,7 +6,7 @@ import { tokenize } from "../../shared/text/tokenizer.ts";
 import { type Tokenized, WINDOW } from "../../shared/windows.ts";
 import { calibrate } from "./calibration.ts";
 import { KeyCounts, keysOf } from "./keys.ts";
-import { labelsOf } from "./labels.ts";
+import { labelSet } from "./labels.ts";
 import type { TaskMaker } from "./task.ts";
 
 const MOST_LABELS = 2000;
@@ -36,7 +36,7 @@ export const classifying: TaskMaker = (examples, lexicon, settings, earlier) => 
   const sources = examples
     .map(({ text, labels = [] }) => ({ text, labels, tokens: tokenize(text) }))
     .filter(({ tokens }) => tokens.starts.length > 0);
-  const labels = labelsOf(
+  const labels = labelSet(
     sources.flatMap((source) => source.labels),
     earlier,
     MOST_LABELS,

@@ -2,7 +2,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import type { ModelParts } from "../../shared/file/model-file.ts";
 
 /** The labels of the model that training goes on from, then those that are new, in a fixed order. */
-export function labelsOf(found: readonly string[], earlier: ModelParts | undefined, most: number): string[] {
+export function labelSet(found: readonly string[], earlier: ModelParts | undefined, most: number): string[] {
   const head = earlier?.manifest.head;
   const labels = [...new Set([...(head && "labels" in head ? head.labels : []), ...[...new Set(found)].sort()])];
   if (labels.length <= most) return labels;

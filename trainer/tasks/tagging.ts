@@ -3,7 +3,7 @@ import { sentenceEnds } from "../../shared/text/sentences.ts";
 import { tokenize } from "../../shared/text/tokenizer.ts";
 import { WINDOW } from "../../shared/windows.ts";
 import { toTokenSpans } from "../data/tokens.ts";
-import { labelsOf } from "./labels.ts";
+import { labelSet } from "./labels.ts";
 import type { TaskMaker } from "./task.ts";
 
 /** The CRF's cost grows with the square of the labels. */
@@ -11,7 +11,7 @@ const MOST_LABELS = 500;
 
 export const tagging: TaskMaker = (examples, lexicon, settings, earlier) => {
   const found = examples.flatMap(({ spans = [] }) => spans.map(({ label }) => label));
-  const tagSet = new TagSet(labelsOf(found, earlier, MOST_LABELS));
+  const tagSet = new TagSet(labelSet(found, earlier, MOST_LABELS));
   const sequences: Int32Array[] = [];
   const answers: Int32Array[] = [];
   for (const { text, spans = [], tokens: given } of examples) {

@@ -5,6 +5,7 @@ import type { Weights } from "../network/parameters.ts";
 import type { Shard } from "../network/shard.ts";
 import type { RunState } from "./checkpoint.ts";
 import { bestEpoch, type EpochRecord, type Scores, type StepRecord } from "./history.ts";
+import { PARTS } from "./replica.ts";
 import { deal } from "./sharding.ts";
 import type { Team } from "./team.ts";
 
@@ -58,7 +59,7 @@ export async function runLoop(
   const steps = perEpoch * course.epochs;
   let { step } = start;
   let { best } = start.parts;
-  for (const part of ["weights", "mean", "square"] as const) {
+  for (const part of PARTS) {
     if (start.parts[part]) await team.write(part, start.parts[part]);
   }
 

@@ -14,7 +14,7 @@ import type { Exchange } from "./exchange.ts";
 /** The joint norm that gradients are clipped to. */
 const CLIP = 1;
 
-const PARTS = ["weights", "mean", "square"] as const;
+export const PARTS = ["weights", "mean", "square"] as const;
 export type Part = (typeof PARTS)[number];
 
 export interface Regularisation {

@@ -3,6 +3,7 @@ import { KeyTable } from "../../shared/features/key-table.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
 import type { Tensors } from "../../shared/file/tensor.ts";
 import { bundledNames, isModel, openModelFile } from "../open-model.ts";
+import { percent, whole } from "../report/terminal.ts";
 import type { Settings } from "../settings.ts";
 import type { Lexicon } from "../tasks/lexicon.ts";
 import { quantiseVectors } from "./quantise.ts";
@@ -46,10 +47,10 @@ export async function chooseVectors(
 ): Promise<{ table: Tensors; note: string }> {
   const chosen = (table: Tensors, source: string): { table: Tensors; note: string } => {
     if (!table["words.keys"]) return { table, note: "none" };
-    const words = table["words.keys"].shape[0].toLocaleString("en");
+    const words = whole(table["words.keys"].shape[0]);
     return {
       table,
-      note: `${words} from ${source}, covering ${(100 * coverage(table, lexicon)).toFixed(1)}% of the words`,
+      note: `${words} from ${source}, covering ${percent(coverage(table, lexicon), 1)}% of the words`,
     };
   };
   if (earlier) return chosen(wordTableOf(earlier), earlier.name);
