@@ -2,10 +2,10 @@ import { createClassifier } from "./classifying/classifier.ts";
 import type { Engine, Network } from "./engines/engine.ts";
 import { simd } from "./engines/simd/index.ts";
 import { SpanletError } from "./errors.ts";
-import { type ModelParts, readModelFile } from "./file/model-file.ts";
+import { type ModelFile, type ModelParts, readModelFile } from "./file/model-file.ts";
 import { createLanguageModel } from "./language/language-model.ts";
 import type { Model } from "./model.ts";
-import { createTagger } from "./tagging/tagger.ts";
+import { createTagger, type TokenRows } from "./tagging/tagger.ts";
 
 export interface LoadOptions {
   /** The fused kernels by default. The reference engine is `import { onnxruntime } from "spanlet/onnxruntime"`. */
@@ -15,13 +15,22 @@ export interface LoadOptions {
 }
 
 /** Puts the tokenizer, the features and the decoder around a network. The trainer scores its float network this way. */
-export function createModel(parts: ModelParts, network: Network): Model {
+export function createModel(parts: ModelParts, network: Network, context?: TokenRows): Model {
   const { manifest, tensors } = parts;
   const { head } = manifest;
-  if (head.task === "ner") return createTagger({ manifest: { ...manifest, head }, tensors }, network);
+  if (head.task === "ner") return createTagger({ manifest: { ...manifest, head }, tensors }, network, context);
   if (head.task === "classify") return createClassifier({ manifest: { ...manifest, head }, tensors }, network);
   if (head.task === "lm") return createLanguageModel({ manifest: { ...manifest, head }, tensors }, network);
   throw new SpanletError("The model is of a kind that this Spanlet does not know. Upgrade Spanlet.");
+}
+
+/** Refuses a file that a Worker or a browser cannot run. */
+export function requireSelfContained({ name, manifest }: ModelFile): void {
+  if (!manifest.encoder.transformer) return;
+  throw new SpanletError(
+    `${name} reads the transformer ${manifest.encoder.transformer.name}, so it runs only in Node. ` +
+      "Serve it with `spanlet serve`, or make an edge model of it with `spanlet distill`.",
+  );
 }
 
 /**
@@ -35,6 +44,7 @@ export function createModel(parts: ModelParts, network: Network): Model {
 export async function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<Model> {
   const { engine = simd, name } = options;
   const file = readModelFile(bytes, name);
+  requireSelfContained(file);
   if (!engine.covers(file)) {
     throw new SpanletError(
       `${file.name} has a graph that the ${engine.name} engine does not cover. ` +

@@ -17,6 +17,8 @@ export interface Tagging {
   readonly tags?: string[];
   /** With `details`: for each of the tokenizer's tokens, the probability of the tag that it was given. */
   readonly tokenScores?: number[];
+  /** With `candidates`: every span that has a chance of 1% or more to be an entity. They may overlap. */
+  readonly candidates?: Entity[];
 }
 
 export interface PredictOptions {
@@ -24,6 +26,8 @@ export interface PredictOptions {
   readonly offsets?: OffsetUnit;
   /** Adds a tagger's `tokenScores`, or a classifier's `logit`s. */
   readonly details?: boolean;
+  /** Adds a tagger's `candidates`. */
+  readonly candidates?: boolean;
 }
 
 export interface ScoredLabel {

@@ -11,8 +11,10 @@ import { createModel } from "../shared/load.ts";
 import type { Model } from "../shared/model.ts";
 import { applyRules } from "../shared/rules/index.ts";
 import { type CompiledRules, compileRules } from "../shared/rules/read.ts";
+import type { TokenRows } from "../shared/tagging/tagger.ts";
 import { verifyModel } from "./export/checksum.ts";
 import { fileError, readWhole } from "./files.ts";
+import { isTransformer } from "./transformers/load.ts";
 
 export interface RulesFile {
   readonly path: string;
@@ -55,10 +57,16 @@ export function engineNameFor(file: ModelFile): "simd" | "onnxruntime" {
   return simd.covers(file) ? forced : "onnxruntime";
 }
 
-export async function modelOf(file: ModelFile): Promise<Model> {
+/** A file that reads a transformer gets its features from `context`, or else loads it. */
+export async function modelOf(file: ModelFile, context?: TokenRows): Promise<Model> {
+  const { transformer } = file.manifest.encoder;
+  if (transformer && !context) {
+    const { reopenContext } = await import("./transformers/context.ts");
+    return modelOf(file, (await reopenContext(transformer, file.name)).rows);
+  }
   const engine: Engine =
     engineNameFor(file) === "simd" ? simd : (await import("../shared/engines/onnxruntime.ts")).onnxruntime;
-  return createModel(file, await engine.open(file));
+  return createModel(file, await engine.open(file), context);
 }
 
 export const RULES_SUFFIX = ".rules.jsonl";
@@ -74,6 +82,7 @@ export async function rulesBeside(name: string): Promise<RulesFile | undefined> 
 
 /** A model as it is served: with the rules beside it. */
 export async function openModel(name: string): Promise<Model> {
+  if (isTransformer(name)) return (await import("./transformers/open.ts")).openTransformer(name);
   const model = await modelOf(await openModelFile(name));
   const found = await rulesBeside(name);
   if (!found) return model;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { ModelSummary } from "../../edge/index.ts";
 import { SpanletError } from "../../shared/errors.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
+import { requireSelfContained } from "../../shared/load.ts";
 import { applyRules } from "../../shared/rules/index.ts";
 import type { CompiledRules } from "../../shared/rules/read.ts";
 import { fileError } from "../../trainer/files.ts";
@@ -43,6 +44,7 @@ async function beginCheck(name: string, path: string): Promise<() => Promise<Che
     throw new SpanletError(`The name of ${path} goes into a URL. Use only A-Z, a-z, digits, "_", "-" and ".".`);
   }
   const file = await openModelFile(path);
+  requireSelfContained(file);
   const [model, opening] = await metered(file, () => modelOf(file));
   return async () => {
     const trials = model.task === "lm" ? [TRIALS[0], `${TRIALS[0]}[MASK]${TRIALS[0]}`] : TRIALS;

@@ -67,9 +67,9 @@ export const logitsOf = ({ network, ngrams }: Scored, { blend }: ClassifierHead)
   network.map((score, label) => blend.network * score + blend.ngrams * ngrams[label] + blend.bias);
 
 /** Each label's probability. They add up to 1, unless the model is multi-label. */
-export function probabilitiesOf(scored: Scored, head: ClassifierHead): Float32Array {
-  const scores = logitsOf(scored, head);
-  if (head.threshold !== undefined) return scores.map((score) => 1 / (1 + Math.exp(-score)));
+export function probabilitiesOf(logits: Float32Array, multiLabel: boolean): Float32Array {
+  if (multiLabel) return logits.map((score) => 1 / (1 + Math.exp(-score)));
+  const scores = logits.slice();
   softmax(scores);
   return scores;
 }

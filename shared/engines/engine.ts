@@ -4,6 +4,8 @@ import type { ModelFile } from "../file/model-file.ts";
 /** Sequences of at least one token each, laid end to end. */
 export interface Batch extends TokenIds {
   readonly lengths: Int32Array;
+  /** For a tagger on a transformer: its features, [tokens, width]. */
+  readonly context?: Float32Array;
   /** For a language model: the states to score, each as `token * directions + direction`. */
   readonly reads?: Int32Array;
   /**

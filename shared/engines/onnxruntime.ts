@@ -37,6 +37,19 @@ function languageInputs({ lengths, carry }: Batch, reads: Int32Array, encoder: E
   };
 }
 
+function contextInput(
+  { lengths, words }: Batch,
+  context: Float32Array,
+  shape: number[],
+): Parameters<Session["run"]>[0] {
+  const width = context.length / words.length;
+  const values = new Float32Array(sizeOf(shape) * width);
+  forEachToken(lengths, (token, padded) =>
+    values.set(context.subarray(token * width, (token + 1) * width), padded * width),
+  );
+  return { context: new ort.Tensor(values, [...shape, width]) };
+}
+
 async function run(session: Session, encoder: Encoder, batch: Batch): Promise<Float32Array> {
   const { lengths } = batch;
   const shape = [Math.max(...lengths), lengths.length];
@@ -51,6 +64,7 @@ async function run(session: Session, encoder: Encoder, batch: Batch): Promise<Fl
     features: new ort.Tensor(features, [...shape, slots]),
     lengths: new ort.Tensor(lengths),
     ...(session.inputNames.includes("words") && { words: new ort.Tensor(words, shape) }),
+    ...(batch.context && contextInput(batch, batch.context, shape)),
     ...(batch.reads && languageInputs(batch, batch.reads, encoder)),
   });
   batch.carry?.set(carried.data as Float32Array);

@@ -20,6 +20,8 @@ export interface Encoder {
   /** 1 reads forwards; 2 reads backwards too. */
   readonly directions: number;
   readonly features: readonly FeatureName[];
+  /** A frozen transformer whose last states are further input. Only Node can run such a model. */
+  readonly transformer?: { readonly name: string; readonly width: number };
 }
 
 /** What follows the encoder. */

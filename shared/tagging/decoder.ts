@@ -1,4 +1,5 @@
 import { Workspace } from "../kernels/workspace.ts";
+import { candidatesOf } from "./candidates.ts";
 import type { Span } from "./schemes.ts";
 import type { TagSet } from "./tag-set.ts";
 
@@ -52,6 +53,21 @@ export class Decoder {
         spans.push({ start, end: token + 1, label: tags.labelOf(tag), score: probabilityOf(start, token + 1) });
       }
       return spans;
+    });
+  }
+
+  /** The likely spans of all paths through `scores`, and not only those of the best one. */
+  candidates(scores: Float32Array): ScoredSpan[] {
+    const { space, tags, states, table } = this;
+    const length = scores.length / tags.size;
+    return space.scoped(() => {
+      const work = space.allocate(3 * length * states * 8);
+      const path = space.allocate(length * 4);
+      space.kernels.forwardBackward(table, states, space.copy(scores), tags.size * 4, length, work);
+      return candidatesOf(length, tags, (start, some) => {
+        space.ints.set(some, path / 4 + start);
+        return space.kernels.pathProbability(table, states, length, work, path, start, start + some.length);
+      });
     });
   }
 }

@@ -4,7 +4,7 @@ import { offsetConverter } from "../text/offsets.ts";
 import { sentenceEnds } from "../text/sentences.ts";
 import { type Tokens, tokenize } from "../text/tokenizer.ts";
 import { type Tokenized, type Window, windowsOf } from "../windows.ts";
-import type { Decoder } from "./decoder.ts";
+import type { Decoder, ScoredSpan } from "./decoder.ts";
 import { type Span, spansToTags } from "./schemes.ts";
 import type { TagSet } from "./tag-set.ts";
 
@@ -50,15 +50,17 @@ export class Document implements Tokenized {
   private readonly convert: (offset: number) => number;
   private readonly entities: Entity[] = [];
   private readonly tokenScores: number[] | undefined;
+  private readonly candidates: Entity[] | undefined;
   /** The token after the last entity. */
   private free = 0;
 
-  constructor(input: Input, { offsets = "utf16", details }: PredictOptions) {
+  constructor(input: Input, { offsets = "utf16", details, candidates }: PredictOptions) {
     this.text = textOf(input);
     this.tokens = tokenize(this.text);
     this.given = typeof input === "string" ? undefined : givenOf(input.tokens, this.tokens);
     this.convert = offsetConverter(this.text, offsets);
     this.tokenScores = details ? [] : undefined;
+    this.candidates = candidates ? [] : undefined;
   }
 
   *windows(): Generator<Window<Document>> {
@@ -70,7 +72,7 @@ export class Document implements Tokenized {
   }
 
   collect(window: Window, scores: Float32Array, decoder: Decoder): void {
-    const { text, tokens, given, convert } = this;
+    const { given, candidates } = this;
     const { from, first, last } = window;
     if (given) keepTokensWhole(scores, given, window, decoder.tags);
     const tokenScores: number[] | undefined = this.tokenScores && [];
@@ -79,23 +81,28 @@ export class Document implements Tokenized {
       // An entity belongs to the window that it starts in.
       if (opening < Math.max(first, this.free) || opening >= last) continue;
       this.free = closing + 1;
-      const { label, score } = span;
-      const [start, end] = [tokens.starts[opening], tokens.ends[closing]];
-      this.entities.push({
-        text: text.slice(start, end),
-        label,
-        start: convert(start),
-        end: convert(end),
-        score: rounded(score),
-      });
-      given?.spans.push({ start: given.owners[opening], end: given.owners[closing] + 1, label });
+      this.entities.push(this.entityOf(span, from));
+      given?.spans.push({ start: given.owners[opening], end: given.owners[closing] + 1, label: span.label });
     }
     if (tokenScores) this.tokenScores?.push(...tokenScores.slice(first - from, last - from).map(rounded));
+    if (!candidates) return;
+    for (const span of decoder.candidates(scores)) {
+      if (from + span.start >= first && from + span.start < last) candidates.push(this.entityOf(span, from));
+    }
   }
 
   result(): Tagging {
-    const { entities, tokenScores, given } = this;
-    const tagging = tokenScores ? { entities, tokenScores } : { entities };
+    const { entities, tokenScores, candidates, given } = this;
+    const tagging = { entities, ...(tokenScores && { tokenScores }), ...(candidates && { candidates }) };
     return given ? { ...tagging, tags: spansToTags(given.spans, given.count, "iob2") } : tagging;
+  }
+
+  /** `span` counts tokens from `from`. */
+  private entityOf(span: ScoredSpan, from: number): Entity {
+    const { text, tokens, convert } = this;
+    const { label, score } = span;
+    const start = tokens.starts[from + span.start];
+    const end = tokens.ends[from + span.end - 1];
+    return { text: text.slice(start, end), label, start: convert(start), end: convert(end), score: rounded(score) };
   }
 }

@@ -8,20 +8,21 @@ import { Decoder } from "./decoder.ts";
 import { Document } from "./document.ts";
 import { TagSet } from "./tag-set.ts";
 
+/** Gives a row of numbers for each token of some windows, laid end to end. */
+export type TokenRows = (windows: readonly Window[]) => Promise<Float32Array>;
+
 function* windowsOfAll(documents: readonly Document[]): Generator<Window<Document>> {
   for (const document of documents) yield* document.windows();
 }
 
-export function createTagger(parts: ModelParts<TaggerHead>, network: Network): Tagger {
-  const { head, scores = {} } = parts.manifest;
-  const featurizer = featurizerOf(parts);
-  const tags = new TagSet(head.labels);
-  const decoder = new Decoder(tags, head.crf ? floatsOf(parts.tensors["crf.moves"]) : undefined);
+/** Puts sentences, windows, decoding and offsets around whatever gives each token a score for each tag. */
+export function taggerOf(about: Pick<Tagger, "engine" | "scores">, decoder: Decoder, emit: TokenRows): Tagger {
+  const { tags } = decoder;
 
   async function predictMany(inputs: readonly Input[], options: PredictOptions = {}): Promise<Tagging[]> {
     const documents = inputs.map((input) => new Document(input, options));
     for (const run of runsOf(windowsOfAll(documents))) {
-      const emitted = await network.run(batchOf(run, featurizer));
+      const emitted = await emit(run);
       let at = 0;
       for (const window of run) {
         const size = (window.to - window.from) * tags.size;
@@ -34,10 +35,20 @@ export function createTagger(parts: ModelParts<TaggerHead>, network: Network): T
 
   return {
     task: "ner",
-    labels: head.labels,
-    engine: network.engine,
-    scores,
+    labels: tags.labels,
+    ...about,
     predictMany,
     predict: async (input, options) => (await predictMany([input], options))[0],
   };
+}
+
+/** `context` gives the transformer's features, for a model that was trained on them. */
+export function createTagger(parts: ModelParts<TaggerHead>, network: Network, context?: TokenRows): Tagger {
+  const { head, scores = {} } = parts.manifest;
+  const featurizer = featurizerOf(parts);
+  const decoder = new Decoder(new TagSet(head.labels), head.crf ? floatsOf(parts.tensors["crf.moves"]) : undefined);
+  const emit: TokenRows = context
+    ? async (run) => network.run({ ...batchOf(run, featurizer), context: await context(run) })
+    : (run) => network.run(batchOf(run, featurizer));
+  return taggerOf({ engine: network.engine, scores }, decoder, emit);
 }

@@ -10,7 +10,7 @@ const utf8Length = (code: number): number => (code < 0x80 ? 1 : code < 0x800 ? 2
 
 /**
  * Returns a function that turns UTF-16 offsets into `text` into another unit. It goes on from the offset before, so
- * offsets given in rising order cost one pass over the text.
+ * offsets given in about rising order cost one pass over the text.
  */
 export function offsetConverter(text: string, unit: OffsetUnit): (offset: number) => number {
   if (unit === "utf16") return (offset) => offset;
@@ -19,7 +19,10 @@ export function offsetConverter(text: string, unit: OffsetUnit): (offset: number
   let at = 0;
   let counted = 0;
   return (offset) => {
-    if (offset < at) at = counted = 0;
+    while (at > offset) {
+      at -= (text.codePointAt(at - 2) ?? 0) > 0xffff ? 2 : 1;
+      counted -= unit === "utf8" ? utf8Length(text.codePointAt(at) as number) : 1;
+    }
     while (at < offset) {
       const code = text.codePointAt(at) as number;
       counted += unit === "utf8" ? utf8Length(code) : 1;

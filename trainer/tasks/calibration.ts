@@ -1,4 +1,4 @@
-import { Branches, probabilitiesOf, type Scored } from "../../shared/classifying/branches.ts";
+import { Branches, logitsOf, probabilitiesOf, type Scored } from "../../shared/classifying/branches.ts";
 import type { Network } from "../../shared/engines/engine.ts";
 import type { ClassifierHead } from "../../shared/file/manifest.ts";
 import type { ModelParts } from "../../shared/file/model-file.ts";
@@ -15,7 +15,7 @@ type Gold = readonly (readonly string[])[];
 function negativeLogLikelihood(head: ClassifierHead, scored: readonly Scored[], gold: Gold): number {
   let loss = 0;
   scored.forEach((one, i) => {
-    probabilitiesOf(one, head).forEach((probability, label) => {
+    probabilitiesOf(logitsOf(one, head), head.threshold !== undefined).forEach((probability, label) => {
       if (gold[i].includes(head.labels[label])) loss -= Math.log(probability + 1e-9);
       else if (head.threshold !== undefined) loss -= Math.log(1 - probability + 1e-9);
     });
@@ -57,7 +57,7 @@ export async function calibrate(
   const head = { ...start, blend: fitBlend(start, scored, gold) };
   if (head.threshold === undefined) return head;
 
-  const probabilities = scored.map((one) => probabilitiesOf(one, head));
+  const probabilities = scored.map((one) => probabilitiesOf(logitsOf(one, head), true));
   const f1s = THRESHOLDS.map((threshold) => {
     const selected = probabilities.map((row) => head.labels.filter((_, label) => row[label] >= threshold));
     return scoreClasses(gold, selected).f1;

@@ -92,6 +92,6 @@ class SimdNetwork implements Network {
 /** Fused int8 kernels in wasm SIMD. They read the file's weights, not its graph, so they take only an unedited one. */
 export const simd: Engine = {
   name: "simd",
-  covers: ({ manifest, nodes }) => graphFingerprint(nodes) === manifest.graph,
+  covers: ({ manifest, nodes }) => !manifest.encoder.transformer && graphFingerprint(nodes) === manifest.graph,
   open: async (file) => new SimdNetwork(file),
 };

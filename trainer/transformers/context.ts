@@ -1,0 +1,72 @@
+import { dirname, relative, resolve } from "node:path";
+import { SpanletError } from "../../shared/errors.ts";
+import type { Encoder } from "../../shared/file/manifest.ts";
+import type { TokenRows } from "../../shared/tagging/tagger.ts";
+import type { Window } from "../../shared/windows.ts";
+import { folderOf, loadTransformer } from "./load.ts";
+import { wordRows } from "./words.ts";
+
+/** A frozen transformer's last states, as features for a tagger. */
+export interface Context {
+  readonly source: NonNullable<Encoder["transformer"]>;
+  readonly rows: TokenRows;
+}
+
+/** A model file names a folder as seen from its own, so that the two can move together. */
+export async function openContext(name: string, modelPath: string): Promise<Context> {
+  const transformer = await loadTransformer(name, "AutoModel");
+  const width = transformer.config.hidden_size ?? transformer.config.dim;
+  if (!width) throw new SpanletError(`${name} is not an encoder. Name a model such as BERT or XLM-RoBERTa.`);
+  return {
+    source: { name: folderOf(name) ? relative(dirname(modelPath), name) : name, width },
+    rows: wordRows(transformer, "last_hidden_state"),
+  };
+}
+
+/** The transformer that the model at `modelPath` was trained on. */
+export async function reopenContext({ name, width }: Context["source"], modelPath: string): Promise<Context> {
+  const context = await openContext(folderOf(name) ? resolve(dirname(modelPath), name) : name, modelPath);
+  if (context.source.width === width) return context;
+  throw new SpanletError(
+    `${modelPath} was trained on ${width} features from ${name}, which now gives ${context.source.width}. Put the same transformer back.`,
+  );
+}
+
+const LARGEST = 32767;
+
+const keyOf = ({ source: { text, tokens }, from, to }: Window): string =>
+  text.slice(tokens.starts[from], tokens.ends[to - 1]);
+
+/** Runs the transformer once for each sequence. Features are kept in 16 bits, since they are most of a run's memory. */
+export class ContextCache {
+  private readonly kept = new Map<string, { values: Int16Array; scale: number }>();
+
+  constructor(readonly context: Context) {}
+
+  /** As the context's own `rows`. */
+  readonly rows: TokenRows = async (windows) => {
+    await this.fill(windows);
+    return this.read(windows);
+  };
+
+  async fill(windows: readonly Window[]): Promise<void> {
+    const missing = windows.filter((window) => !this.kept.has(keyOf(window)));
+    const rows = await this.context.rows(missing);
+    let at = 0;
+    for (const window of missing) {
+      const own = rows.subarray(at, at + (window.to - window.from) * this.context.source.width);
+      const scale = own.reduce((most, value) => Math.max(most, Math.abs(value)), 1) / LARGEST;
+      this.kept.set(keyOf(window), { values: new Int16Array(own.map((value) => Math.round(value / scale))), scale });
+      at += own.length;
+    }
+  }
+
+  /** The windows must have been given to `fill`. */
+  read(windows: readonly Window[]): Float32Array {
+    const found = windows.flatMap((window) => this.kept.get(keyOf(window)) ?? []);
+    const rows = new Float32Array(found.reduce((sum, { values }) => sum + values.length, 0));
+    let at = 0;
+    for (const { values, scale } of found) for (let i = 0; i < values.length; i++) rows[at++] = values[i] * scale;
+    return rows;
+  }
+}
