@@ -1,27 +1,15 @@
-import { build } from "esbuild";
+// `npm run build` compiles all that runs. With `--package`, it starts from an empty `dist/` and adds the types.
+
+import { execSync } from "node:child_process";
+import { rmSync } from "node:fs";
 import { buildKernels } from "./build-kernels.ts";
 import { buildPlayground } from "./build-playground.ts";
+import { bundle } from "./bundle.ts";
 
+const forPackage = process.argv.includes("--package");
+
+if (forPackage) rmSync("dist", { recursive: true, force: true });
 await buildKernels();
 await buildPlayground();
-
-await build({
-  entryPoints: {
-    cli: "trainer/cli/main.ts",
-    edge: "edge/index.ts",
-    index: "shared/index.ts",
-    onnxruntime: "shared/engines/onnxruntime.ts",
-    "replica-worker": "trainer/training/replica-worker.ts",
-  },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  packages: "external",
-  // These resolve differently in Node and in Workers, so they are left to whoever imports the bundle.
-  external: ["#*"],
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  logLevel: "warning",
-});
+await bundle();
+if (forPackage) execSync("tsc --project tsconfig.types.json", { stdio: [0, 2, 2] });

@@ -1,8 +1,8 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { SpanletError } from "../shared/errors.ts";
-import { kebab } from "./cli/flags.ts";
 import { readWhole } from "./files.ts";
+import { kebab } from "./kebab.ts";
 import { isBundledName } from "./open-model.ts";
 import { settingsSchema } from "./settings.ts";
 

@@ -14,9 +14,9 @@ export class Unavailable extends SpanletError {
   }
 }
 
-export const SET_UP = "npm run setup:gpu";
+export const SET_UP = "npx spanlet setup-gpu";
 
-/** Where the set-up command puts the GPU packages: outside the checkout, so that `npm ci` leaves them alone. */
+/** Where the set-up command puts the GPU packages: outside the project, so that `npm ci` leaves them alone. */
 export const gpuHome = (): string =>
   resolve(process.env.SPANLET_GPU_HOME || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "spanlet"));
 
@@ -38,5 +38,5 @@ export function locate(name: string, backend: string): string {
       if ((error as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw error;
     }
   }
-  throw new Unavailable("not installed", `Run "${SET_UP} -- ${backend}".`);
+  throw new Unavailable("not installed", `Run "${SET_UP} ${backend}".`);
 }

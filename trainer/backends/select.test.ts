@@ -56,7 +56,7 @@ test.each(["tensorflow", "webgpu"])(
   "%s, when it is not installed, names the command that installs it",
   async (name) => {
     vi.stubEnv("SPANLET_GPU_HOME", import.meta.dirname);
-    await expect(selectBackend(name)).rejects.toThrow(`not installed. Run "npm run setup:gpu -- ${name}".`);
+    await expect(selectBackend(name)).rejects.toThrow(`not installed. Run "npx spanlet setup-gpu ${name}".`);
   },
 );
 

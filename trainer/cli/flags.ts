@@ -1,9 +1,7 @@
 import { type Command, Option } from "commander";
 import * as z from "zod";
 import { SpanletError } from "../../shared/errors.ts";
-
-/** `batchSize` is `--batch-size` on the command line and `batch-size` in a recipe. */
-export const kebab = (key: string): string => key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+import { kebab } from "../kebab.ts";
 
 function optionFor(key: string, field: z.core.JSONSchema.JSONSchema): Option {
   const choices = field.enum ? `: ${field.enum.join(", ")}` : "";

@@ -6,8 +6,9 @@ import { dataOptions } from "../data/options.ts";
 import { protectExisting, protectInputs, writePieces } from "../data/output.ts";
 import { printable } from "../data/problems.ts";
 import { readTrainingData } from "../data/training-data.ts";
+import { kebab } from "../kebab.ts";
 import { settingsSchema } from "../settings.ts";
-import { addFlags, kebab, parseFlags } from "./flags.ts";
+import { addFlags, parseFlags } from "./flags.ts";
 
 const flags = z.object({
   out: z.string().default("spanlet.toml").meta({ title: "file.toml", description: "the recipe; - prints it" }),

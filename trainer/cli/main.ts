@@ -17,6 +17,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   init: { summary: "write a commented recipe for your data", load: () => import("./init.ts") },
   evaluate: { summary: "score a model on labelled data", load: () => import("./evaluate.ts") },
   predict: { summary: "run a model on a text a line, or on a data file", load: () => import("./predict.ts") },
+  "setup-gpu": { summary: "install the GPU backends for training", load: () => import("./setup-gpu.ts") },
 };
 
 const USER_MISTAKE = 2;

@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import { SpanletError } from "../../shared/errors.ts";
+import { kebab } from "../kebab.ts";
 import { readRecipe } from "../recipe.ts";
 import { table } from "../report/terminal.ts";
 import { type Settings, settingsSchema } from "../settings.ts";
-import { addFlags, kebab, parseFlags } from "./flags.ts";
+import { addFlags, parseFlags } from "./flags.ts";
 
 const INTERRUPTED = 130;
 

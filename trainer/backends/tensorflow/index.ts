@@ -40,6 +40,6 @@ export async function startTensorflow(needsGpu: boolean): Promise<Started> {
   if (backend.isUsingGpuDevice)
     return { ops, device: [...new Set(cards.map(({ name }) => name))].join(" or ") || "a GPU" };
   const reason = `TensorFlow ${backend.binding.TF_Version} found no GPU`;
-  if (needsGpu) throw new Unavailable(reason, `Run "${SET_UP} -- tensorflow".`);
+  if (needsGpu) throw new Unavailable(reason, `Run "${SET_UP} tensorflow".`);
   return { ops, device: `the CPU, since ${reason}` };
 }

@@ -60,7 +60,7 @@ export function loadBinding(entry: string): void {
     const fix =
       existsSync(settings) && !process.env.LD_PRELOAD
         ? `Run "source ${settings}" first.`
-        : `Run "${SET_UP} -- tensorflow".`;
+        : `Run "${SET_UP} tensorflow".`;
     throw new Unavailable(`its library does not load: ${firstLine(error)}`, fix);
   }
 }

@@ -1,0 +1,50 @@
+// `spanlet/trainer`: what the commands do, as functions. It needs Node.
+
+import * as z from "zod";
+import { SpanletError } from "../shared/errors.ts";
+import type { Classifier, Tagger } from "../shared/model.ts";
+import type { Example } from "./data/example.ts";
+import { dataOptions } from "./data/options.ts";
+import { readData } from "./data/read.ts";
+import { suitedTo } from "./data/task.ts";
+import { type Assessment, assess, type EvaluateOptions } from "./scoring/evaluate.ts";
+import { settingsSchema } from "./settings.ts";
+import type { TrainOptions, TrainResult } from "./train.ts";
+
+export { openModel } from "./open-model.ts";
+export type { Assessment, EvaluateOptions, Example, TrainOptions, TrainResult };
+
+/** The flags of `spanlet train`, in camel case. */
+export type TrainSettings = z.input<typeof settingsSchema>;
+
+/** The flags that say how to read data, in camel case. */
+export type ReadOptions = z.input<typeof dataOptions>;
+
+function checked<Shape extends z.ZodRawShape>(schema: z.ZodObject<Shape>, values: unknown) {
+  const parsed = schema.strict().safeParse(values);
+  if (!parsed.success) throw new SpanletError(z.prettifyError(parsed.error));
+  return parsed.data;
+}
+
+/** The examples in files, folders and globs, of any mix of formats. */
+export const readExamples = async (sources: readonly string[], options: ReadOptions = {}): Promise<Example[]> =>
+  (await readData(sources, checked(dataOptions, options))).examples;
+
+/**
+ * Trains a model and writes its file. TensorFlow.js is loaded at the first call.
+ *
+ * ```ts
+ * await train({ data: ["train.jsonl"], out: "model.onnx" }, { log: console.error });
+ * ```
+ */
+export async function train(settings: TrainSettings, options?: TrainOptions): Promise<TrainResult> {
+  const complete = checked(settingsSchema, settings);
+  return (await import("./train.ts")).train(complete, options);
+}
+
+/** Runs a model on labelled examples, and gives its answers and its scores. */
+export const evaluate = async (
+  model: Tagger | Classifier,
+  examples: readonly Example[],
+  options?: EvaluateOptions,
+): Promise<Assessment> => assess(model, suitedTo(model.task, examples), options);
