@@ -11,6 +11,7 @@ import { listedOrigins } from "./guards/cors.ts";
 import { hfRoutes } from "./hf/routes.ts";
 import { labelStudioRoutes } from "./label-studio/routes.ts";
 import { logFailure, logRequest } from "./log.ts";
+import { openApiDocument } from "./openapi.ts";
 import { playground } from "./playground/route.ts";
 import { type Bindings, readSettings, type Settings } from "./settings.ts";
 import { v1Routes } from "./v1/routes.ts";
@@ -59,8 +60,7 @@ export function createApp({ models }: AppOptions) {
     .get("/health", (c) => c.json({ status: "ok" }))
     .get("/", playground)
     .use(access)
-    .get("/openapi.json", async (c) => {
-      const { openApiDocument } = await import("./openapi.ts");
+    .get("/openapi.json", (c) => {
       const names = models.map(({ summary }) => summary.name);
       return c.json(openApiDocument(names, basePath(c)));
     })

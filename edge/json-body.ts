@@ -24,15 +24,21 @@ type Body<Schema extends z.ZodMiniType> = { in: { json: z.input<Schema> }; out: 
 
 /**
  * Checks the body against a schema, for `c.req.valid("json")` and for the typed client. Unlike Hono's validator it
- * reads JSON whatever the content type, since `curl -d` calls every body a form.
+ * reads JSON whatever the content type, since `curl -d` calls every body a form. `isPlain` passes the usual body
+ * without the schema, which takes milliseconds to build.
  */
 export function jsonBody<Schema extends z.ZodMiniType<object>>(
   schema: Schema,
+  isPlain?: (body: unknown) => body is z.output<Schema>,
 ): MiddlewareHandler<AppEnv, string, Body<Schema>> {
-  return async (c, next) => {
-    const result = schema.safeParse(jsonOf(await limitedBody(c)), PARSING);
+  function checked(body: unknown): object {
+    const result = schema.safeParse(body, PARSING);
     if (!result.success) throw refusal(422, describeIssue(result.error.issues[0]));
-    c.req.addValidatedData("json", result.data);
+    return result.data;
+  }
+  return async (c, next) => {
+    const body = jsonOf(await limitedBody(c));
+    c.req.addValidatedData("json", isPlain?.(body) ? body : checked(body));
     return next();
   };
 }

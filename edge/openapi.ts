@@ -16,10 +16,11 @@ interface Operation {
   readonly event?: z.ZodMiniType;
 }
 
-const status = z.object({ status: z.string() });
+const status = () => z.object({ status: z.string() });
 
-const OPERATIONS: readonly Operation[] = [
-  { route: "get /health", operationId: "health", summary: "Whether the worker is up. Needs no key.", reply: status },
+/** A function, so that start-up builds no schema. */
+const operations = (): readonly Operation[] => [
+  { route: "get /health", operationId: "health", summary: "Whether the worker is up. Needs no key.", reply: status() },
   {
     route: "get /v1/models",
     operationId: "listModels",
@@ -94,7 +95,7 @@ function describe(
 /** The OpenAPI document, from the schemas that check requests. `base` is the path that the app is mounted at. */
 export function openApiDocument(names: readonly string[], base: string): object {
   const paths: Record<string, object> = {};
-  for (const operation of OPERATIONS) {
+  for (const operation of operations()) {
     const [method, path] = operation.route.split(" ");
     paths[path] = { ...paths[path], [method]: describe(operation, names) };
   }

@@ -42,6 +42,9 @@ export const predictRequest = z.lazy(() =>
 
 export type PredictRequest = z.output<typeof predictRequest>;
 
+export const isTextAlone = (body: unknown): body is PredictRequest =>
+  typeof (body as PredictRequest | null)?.text === "string" && Object.keys(body as object).length === 1;
+
 const KINDS: Record<Model["task"], string> = { ner: "a tagger", classify: "a classifier", lm: "a language model" };
 
 /** A field that was passed over in silence, such as `redact`, would give a reply that only looks right. */

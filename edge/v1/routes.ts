@@ -8,7 +8,7 @@ import { jsonBody } from "../json-body.ts";
 import { jsonReply } from "../json-reply.ts";
 import { answerWithText } from "./language.ts";
 import type { PredictReply, Result } from "./replies.ts";
-import { inputsOf, type PredictRequest, predictRequest, refuseUnsuited } from "./request.ts";
+import { inputsOf, isTextAlone, type PredictRequest, predictRequest, refuseUnsuited } from "./request.ts";
 
 /** Up to this many bytes of request, a reply is small enough to write in one go, which is quicker. */
 const SMALL_BODY = 1 << 14;
@@ -40,5 +40,5 @@ export function v1Routes(models: readonly ServedModel[]) {
   return new Hono<AppEnv>()
     .get("/", (c) => c.json({ models: models.map(({ summary }) => summary) }))
     .get("/:name", named, (c) => c.json(c.get("served").summary))
-    .post("/:name", named, jsonBody(predictRequest), (c) => predict(c, c.req.valid("json")) as Predicted);
+    .post("/:name", named, jsonBody(predictRequest, isTextAlone), (c) => predict(c, c.req.valid("json")) as Predicted);
 }
