@@ -1,24 +1,27 @@
 // Writes the splits and mixtures that some recipes need into FOLDER/prepared. docs/accuracy.md lists the corpora.
 //
-//   npx tsx scripts/prepare-corpora.ts FOLDER
+//   npx tsx scripts/prepare-corpora.ts FOLDER [STEP...]
 
 import { join } from "node:path";
+import { sum } from "d3-array";
 import { Random } from "../shared/random.ts";
 import type { Example } from "../trainer/data/example.ts";
 import type { DataOptions } from "../trainer/data/options.ts";
-import { readData } from "../trainer/data/read.ts";
+import { readData, type Selection } from "../trainer/data/read.ts";
 import { splitExamples } from "../trainer/data/split.ts";
 import { jsonLines } from "../trainer/data/write.ts";
+import { sentencesOf } from "../trainer/distill/texts.ts";
 import { writeWhole } from "../trainer/files.ts";
 
-const [folder] = process.argv.slice(2);
+const [folder, ...steps] = process.argv.slice(2);
 if (!folder) throw new Error("Name the folder that holds the corpora.");
 
-async function read(paths: string, options: DataOptions = {}): Promise<Example[]> {
+async function read(paths: string, options: DataOptions = {}, selection?: Selection): Promise<Example[]> {
   return (
     await readData(
       paths.split(" ").map((path) => join(folder, path)),
       options,
+      selection,
     )
   ).examples;
 }
@@ -92,4 +95,46 @@ async function entities(): Promise<void> {
   });
 }
 
-for (const prepare of [japanese, twitter, sentiment, entities]) await prepare();
+/**
+ * A teacher is slow, so it gets the sentences that show the most new names for their length: at least `density` for
+ * each word, where a name that was seen N times counts for 1 / (N + 1).
+ */
+function richInNames(texts: readonly Example[], density: number): Example[] {
+  const seen = new Map<string, number>();
+  const sentences = texts.flatMap(sentencesOf);
+  return Array.from(new Random("sentences").permutation(sentences.length), (i) => sentences[i]).filter(({ text }) => {
+    const { length } = text.split(" ");
+    const names = text.match(/(?<=[ («"])\p{Lu}\p{L}+/gu) ?? [];
+    if (length > 40 || sum(names, (name) => 1 / (1 + (seen.get(name) ?? 0))) < density * Math.max(12, length))
+      return false;
+    for (const name of names) seen.set(name, (seen.get(name) ?? 0) + 1);
+    return true;
+  });
+}
+
+async function rawEnglish(): Promise<void> {
+  const raw = async (paths: string): Promise<Example[]> => read(paths, {}, { textsOnly: true });
+  await write("raw-en", {
+    wikipedia: richInNames(await raw("enwiki-2015"), 0.06),
+    gum: richInNames(await raw("gum/dep"), 0.02),
+  });
+}
+
+async function russian(): Promise<void> {
+  const mapLabel = ["Person=PER", "Location=LOC", "LocOrg=LOC", "Org=ORG", "*="];
+  const [train, dev] = splitExamples(
+    await read("factrueval2016/devset factrueval2016/testset", { mapLabel }),
+    [0.88, 0.12],
+    1,
+  ).sides;
+  const bsnlp = async (part: string): Promise<Example[]> => read(`bsnlp2021/${part}`, { language: ["ru"] });
+  await write("ner-ru", {
+    train,
+    dev,
+    "bsnlp.dev": await bsnlp("bsnlp2021_train_r1"),
+    "bsnlp.test": await bsnlp("bsnlp2021_test"),
+  });
+}
+
+const STEPS = { japanese, twitter, sentiment, entities, rawEnglish, russian };
+for (const [name, prepare] of Object.entries(STEPS)) if (steps.length === 0 || steps.includes(name)) await prepare();

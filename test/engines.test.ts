@@ -23,7 +23,7 @@ async function networks({ task, ...shape }) {
   const numbers = () => Array.from({ length: 10 }, () => random.float().toFixed(3)).join(" ");
   writeFileSync(vectors, Array.from({ length: 300 }, (_, i) => `word${i} ${numbers()}\n`).join(""));
   const given = { data: [data], dev: [dev], out, task, ...TINY, projection: 12, vectors, ...shape };
-  const { blueprint, weights, settings } = await prepare(settingsSchema.parse(given), () => {});
+  const { blueprint, weights, settings } = await prepare(settingsSchema.parse(given), { log() {}, live: false });
   for (const values of Object.values(weights)) values.set(values.map(() => random.float() - 0.5));
   weights["features.table"].fill(0, 0, TINY.embedding);
 

@@ -4,7 +4,7 @@ import type { Model } from "../shared/model.ts";
 import type { Example } from "./data/example.ts";
 import { exportModel, withWeights } from "./export/export.ts";
 import type { FinalReport } from "./monitor/curves.ts";
-import type { Blueprint, Weights } from "./network/parameters.ts";
+import type { Weights } from "./network/parameters.ts";
 import { modelOf } from "./open-model.ts";
 import type { Prepared } from "./prepare.ts";
 import { scoreTables } from "./report/scores.ts";
@@ -32,11 +32,11 @@ async function measure(model: Model, dev: readonly Example[]): Promise<Measured>
 
 /** The dev scores of the team's network, whose weights these are. */
 export const scoreFloat = async (
-  blueprint: Blueprint,
+  { blueprint, context, dev }: Prepared,
   weights: Weights,
   team: Team,
-  dev: readonly Example[],
-): Promise<Scores> => (await measure(createModel(withWeights(blueprint, weights, "float"), team), dev)).scores;
+): Promise<Scores> =>
+  (await measure(createModel(withWeights(blueprint, weights, "float"), team, context?.rows), dev)).scores;
 
 const sideBySide = (heading: string[], first: Scores, second: Scores): string[][] => [
   heading,
@@ -44,9 +44,9 @@ const sideBySide = (heading: string[], first: Scores, second: Scores): string[][
 ];
 
 /** How the scores moved from those of the `--from` model, if it had the same task: for each of its labels, if any. */
-async function movement({ earlier, dev, task }: Prepared, after: Measured): Promise<string[][][]> {
+async function movement({ earlier, dev, task, context }: Prepared, after: Measured): Promise<string[][][]> {
   if (earlier?.manifest.head.task !== task.head.task) return [];
-  const model = await modelOf(earlier);
+  const model = await modelOf(earlier, context?.rows);
   const before = await measure(model, dev);
   if (model.task === "lm") return [sideBySide(["Dev", "before", "after"], before.scores, after.scores)];
   const [old, fresh] = [before, after].map(
@@ -74,10 +74,10 @@ export async function finish(run: Prepared, team: Team, best: Weights): Promise<
   await team.write("weights", best);
   const head = (await task.calibrate?.(withWeights(run.blueprint, best, "float"), team, dev)) ?? task.head;
   const blueprint = { ...run.blueprint, manifest: { ...run.blueprint.manifest, head } };
-  const float = await scoreFloat(blueprint, best, team, dev);
+  const float = await scoreFloat({ ...run, blueprint }, best, team);
 
   const parts = withWeights(blueprint, best, "int8");
-  const served = await measure(await modelOf(readModelFile(exportModel(parts))), dev);
+  const served = await measure(await modelOf(readModelFile(exportModel(parts)), run.context?.rows), dev);
   const { scores: int8, assessment } = served;
   const bytes = exportModel(parts, int8);
 

@@ -6,24 +6,44 @@ import type { Example } from "./data/example.ts";
 import { readTrainingData } from "./data/training-data.ts";
 import { type Plan, planFor, type TaskSettings, withTaskDefaults } from "./defaults.ts";
 import { kebab } from "./kebab.ts";
+import { inBatches, type Reporter } from "./monitor/progress.ts";
 import { type Blueprint, initialWeights, type Weights } from "./network/parameters.ts";
 import { transfer } from "./network/transfer.ts";
 import { openModelFile } from "./open-model.ts";
+import { whole } from "./report/terminal.ts";
 import type { Settings } from "./settings.ts";
 import { classifying } from "./tasks/classifying.ts";
 import { language } from "./tasks/language.ts";
 import { Lexicon } from "./tasks/lexicon.ts";
 import { noisyShard } from "./tasks/noise.ts";
 import { tagging } from "./tasks/tagging.ts";
-import type { Task, TaskMaker } from "./tasks/task.ts";
+import type { Lesson, Material, Task, TaskMaker } from "./tasks/task.ts";
 import type { Identity } from "./training/checkpoint.ts";
 import type { Course } from "./training/loop.ts";
+import { ContextCache, openContext, reopenContext } from "./transformers/context.ts";
 import { chooseVectors } from "./vectors/choose.ts";
 
 const TASKS: Record<Head["task"], TaskMaker> = { ner: tagging, classify: classifying, lm: language };
 
 /** Settings that only say where things are or how to run. A resumed run may change them. */
-const INCIDENTAL = new Set(["data", "dev", "out", "from", "vectors", "backend", "threads", "resume", "maxDrop"]);
+const INCIDENTAL = new Set([
+  "data",
+  "dev",
+  "out",
+  "from",
+  "vectors",
+  "backend",
+  "threads",
+  "resume",
+  "maxDrop",
+  "teacher",
+  "gold",
+  "exclude",
+  "cache",
+]);
+
+/** Reads, or makes, what a run learns from. */
+export type Gather = (reporter: Reporter) => Promise<Material>;
 
 /** A run that is ready for its first step. */
 export interface Prepared {
@@ -34,6 +54,7 @@ export interface Prepared {
   readonly shard: Course["shard"];
   readonly dev: readonly Example[];
   readonly earlier?: ModelFile;
+  readonly context?: ContextCache;
   readonly identity: Identity;
 }
 
@@ -43,7 +64,13 @@ function inheritedFrom(
   settings: Settings,
   task: Head["task"],
 ): Partial<Settings> {
-  const fixed = { ...encoder, features: [...encoder.features], embedding: tensors["features.table"].shape[1] };
+  const { transformer, ...network } = encoder;
+  if (settings.transformer) {
+    throw new SpanletError(
+      `--transformer cannot go with --from: ${name} keeps ${transformer?.name ?? "none"}. Leave it out.`,
+    );
+  }
+  const fixed = { ...network, features: [...encoder.features], embedding: tensors["features.table"].shape[1] };
   const inherited: Partial<Settings> =
     head.task === "lm" && task === "lm"
       ? { ...fixed, unit: head.unit, projection: tensors["head.weights"].shape[1] }
@@ -70,31 +97,65 @@ function digest(pieces: Iterable<string | Uint8Array>): string {
   return hash.digest("base64");
 }
 
-const digestExamples = (examples: readonly Example[]): string =>
-  digest(examples.map(({ text, tokens, spans, labels }) => JSON.stringify([text, tokens?.length, spans, labels])));
+const digestExamples = (examples: readonly Lesson[]): string =>
+  digest(
+    examples.map(
+      ({ text, tokens, spans, labels, candidates, chances }) =>
+        JSON.stringify([text, tokens?.length, spans, labels]) +
+        (JSON.stringify(candidates ?? (chances && [...chances])) ?? ""),
+    ),
+  );
 
-/** Reads the data and the vectors, and builds the vocabulary from the training examples alone. */
-export async function prepare(given: Settings, log: (line: string) => void): Promise<Prepared> {
+/** The frozen transformer that the run asks for, or that the model of `--from` reads. */
+async function contextFor(
+  { transformer, out }: Settings,
+  task: Head["task"],
+  earlier?: ModelFile,
+): Promise<ContextCache | undefined> {
+  const inherited = earlier?.manifest.encoder.transformer;
+  if (!transformer && !inherited) return undefined;
+  if (task !== "ner")
+    throw new SpanletError("Only a tagger can read a transformer's features. Leave out --transformer.");
+  return new ContextCache(
+    await (inherited ? reopenContext(inherited, earlier.name, out) : openContext(transformer as string, out)),
+  );
+}
+
+/** Gathers the data and the vectors, and builds the vocabulary from the training examples alone. */
+export async function prepare(
+  given: Settings,
+  reporter: Reporter,
+  gather: Gather = () => readTrainingData(given, reporter.log),
+): Promise<Prepared> {
   const earlier = given.from === undefined ? undefined : await openModelFile(given.from);
-  const { train, dev, task: kind } = await readTrainingData(given, log);
-  const chosen = withTaskDefaults(given, kind, earlier ? inheritedFrom(earlier, given, kind) : {});
+  const material = await gather(reporter);
+  const { train, dev, task: kind } = material;
+  const inherited = earlier ? inheritedFrom(earlier, given, kind) : {};
+  const context = await contextFor(given, kind, earlier);
+  const transformer = context?.context.source;
+  const chosen = withTaskDefaults({ ...given, transformer: transformer?.name }, kind, inherited);
   const lexicon = new Lexicon();
-  const task = TASKS[kind](train, lexicon, chosen, earlier?.manifest.head.task === kind ? earlier : undefined);
+  const task = TASKS[kind](material, lexicon, chosen, earlier?.manifest.head.task === kind ? earlier : undefined);
   const settings = { ...chosen, ...planFor(chosen, task.lengths) };
 
   const vectors = await chooseVectors(settings, lexicon, earlier);
-  log(`vectors: ${vectors.note}`);
+  reporter.log(`vectors: ${vectors.note}`);
   const { cell, layers, hidden, directions, features, embedding, projection, maxFeatures } = settings;
   const counts = lexicon.countFeatures(features, settings.caseAugmentation > 0);
   const featureKeys = counts.commonest(maxFeatures, earlier?.tensors["features.keys"]);
   const blueprint: Blueprint = {
-    manifest: { encoder: { cell, layers, hidden, directions, features }, head: task.head },
+    manifest: { encoder: { cell, layers, hidden, directions, features, transformer }, head: task.head },
     tensors: { ...vectors.table, "features.keys": featureKeys, ...task.tensors },
     embedding,
     projection,
   };
   const weights = { ...initialWeights(blueprint, settings.seed), ...task.initial };
   if (earlier) transfer(earlier, blueprint, weights);
+
+  const windows = task.windows ?? [];
+  const describe = (done: number): string =>
+    `the transformer has read ${whole(done)} of ${whole(windows.length)} sentences`;
+  if (context) await inBatches(windows, 256, reporter, describe, (batch) => context.fill(batch));
 
   const ids = lexicon.featurise(featurizerOf(blueprint));
   const decisive = Object.entries(settings).filter(([key]) => !INCIDENTAL.has(key));
@@ -105,7 +166,11 @@ export async function prepare(given: Settings, log: (line: string) => void): Pro
     weights,
     dev,
     earlier,
-    shard: (items, random, epoch) => noisyShard(task.draw(items, random, epoch), ids, settings, random),
+    context,
+    shard: (items, random, epoch) => ({
+      ...noisyShard(task.draw(items, random, epoch), ids, settings, random),
+      context: context?.read(items.map((item) => windows[item])),
+    }),
     identity: {
       "the training data": digestExamples(train),
       "the dev data": digestExamples(dev),

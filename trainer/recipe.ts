@@ -1,15 +1,14 @@
 import { dirname, isAbsolute, join } from "node:path";
 import { parse, TomlError } from "smol-toml";
+import type * as z from "zod";
 import { SpanletError } from "../shared/errors.ts";
 import { readWhole } from "./files.ts";
 import { kebab } from "./kebab.ts";
 import { isBundledName } from "./open-model.ts";
 import { settingsSchema } from "./settings.ts";
 
-const KEYS = new Map(Object.keys(settingsSchema.shape).map((key) => [kebab(key), key]));
-
 /** Keys whose values are paths to read. */
-const SOURCES = new Set(["data", "dev", "vectors", "from"]);
+const SOURCES = new Set(["data", "dev", "vectors", "from", "transformer", "teacher", "gold", "exclude"]);
 
 function parseToml(text: string, path: string): Record<string, unknown> {
   try {
@@ -24,24 +23,33 @@ function parseToml(text: string, path: string): Record<string, unknown> {
  * A TOML recipe's values under the names of the settings, not yet checked. Its paths are relative to its own folder;
  * if `root` is given, those that it reads are relative to that.
  */
-export async function readRecipe(path: string, root = dirname(path)): Promise<Record<string, unknown>> {
+export async function readRecipe(
+  path: string,
+  root = dirname(path),
+  schema: z.ZodObject = settingsSchema,
+): Promise<Record<string, unknown>> {
+  const keys = new Map(Object.keys(schema.shape).map((key) => [kebab(key), key]));
   const bytes = await readWhole(path);
   const under = (folder: string, value: unknown): unknown =>
-    typeof value !== "string" || isAbsolute(value) || value === "none" || isBundledName(value)
+    typeof value !== "string" ||
+    isAbsolute(value) ||
+    value === "none" ||
+    value.startsWith("hf:") ||
+    isBundledName(value)
       ? value
       : join(folder, value);
 
   const entries = Object.entries(parseToml(new TextDecoder().decode(bytes), path)).map(([name, given]) => {
-    const key = KEYS.get(kebab(name).replaceAll("_", "-"));
+    const key = keys.get(kebab(name).replaceAll("_", "-"));
     if (!key)
-      throw new SpanletError(`${path}: "${name}" is not a setting. The settings are: ${[...KEYS.keys()].join(", ")}.`);
+      throw new SpanletError(`${path}: "${name}" is not a setting. The settings are: ${[...keys.keys()].join(", ")}.`);
     // Where a list is expected, one value may stand alone.
-    const field = settingsSchema.shape[key as keyof typeof settingsSchema.shape];
+    const field = schema.shape[key];
     const value =
       typeof given === "string" && !field.safeParse(given).success && field.safeParse([given]).success
         ? [given]
         : given;
-    if (key === "out") return [key, under(dirname(path), value)];
+    if (key === "out" || key === "cache") return [key, under(dirname(path), value)];
     if (!SOURCES.has(key)) return [key, value];
     return [key, Array.isArray(value) ? value.map((item) => under(root, item)) : under(root, value)];
   });

@@ -9,15 +9,15 @@ const width = (most: number): z.ZodInt => count(most).multipleOf(4);
 const share = z.number().min(0).max(0.95);
 const path = z.string().min(1);
 
+export const pathList = (description: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
+  z.array(path).default([]).meta({ title: "data", description });
+
 const featureNames = Object.keys(FEATURES) as FeatureName[];
 
 /** The fields that have no default here take one that suits the task and the data: see `defaults.ts`. */
 export const settingsSchema = z.object({
   data: z.array(path).min(1).meta({ title: "data", description: "the training data: files, folders or globs" }),
-  dev: z
-    .array(path)
-    .default([])
-    .meta({ title: "data", description: "data to choose the best epoch on (default: a split)" }),
+  dev: pathList("data to choose the best epoch on (default: a split)"),
   out: path.meta({ title: "file.onnx", description: "the model file to write" }),
   task: z
     .enum(["ner", "classify", "lm"])
@@ -31,6 +31,11 @@ export const settingsSchema = z.object({
   }),
   maxVectors: count(2_000_000).default(200_000).describe("the most words to keep vectors for"),
   vectorWidth: width(1024).default(100).describe("wider vectors are reduced to this width"),
+  transformer: path.optional().meta({
+    title: "model",
+    description:
+      "hf:REPO or a folder: a frozen encoder whose features a tagger reads too. The result runs only in Node",
+  }),
 
   cell: z.enum(CELLS).optional().meta({ title: "name", description: "the recurrent cell, lstm by default" }),
   layers: count(8).optional().describe("recurrent layers (default: 1)"),

@@ -6,9 +6,10 @@ import { exportModel, withWeights } from "./export/export.ts";
 import { fileError, writeWhole } from "./files.ts";
 import { finish, scoreFloat } from "./finish.ts";
 import { Monitor } from "./monitor/monitor.ts";
+import { Progress, type Reporter } from "./monitor/progress.ts";
 import { Terminal } from "./monitor/terminal.ts";
 import type { Weights } from "./network/parameters.ts";
-import { type Prepared, prepare } from "./prepare.ts";
+import { type Gather, type Prepared, prepare } from "./prepare.ts";
 import { counted } from "./report/terminal.ts";
 import type { Settings } from "./settings.ts";
 import { loadCheckpoint, type RunState, saveCheckpoint } from "./training/checkpoint.ts";
@@ -16,11 +17,7 @@ import { bestEpoch, type Scores, shortfall } from "./training/history.ts";
 import { type Course, runLoop } from "./training/loop.ts";
 import { Team } from "./training/team.ts";
 
-export interface TrainOptions {
-  /** Takes each line of progress. */
-  readonly log?: (line: string) => void;
-  /** Whether to draw a progress bar on standard error. */
-  readonly live?: boolean;
+export interface TrainOptions extends Partial<Reporter> {
   /** Called when the first step is about to start. When its signal aborts, the run saves a checkpoint and returns. */
   readonly interruption?: () => AbortSignal;
 }
@@ -81,11 +78,13 @@ async function divergence(
 export async function train(
   given: Settings,
   { log = () => {}, live = false, interruption }: TrainOptions = {},
+  gather?: Gather,
 ): Promise<TrainResult> {
   checkOutput(given.out);
   const { ops, description } = await selectBackend(given.backend);
-  const run = await prepare(given, log);
-  const { settings, blueprint, dev } = run;
+  const reporter = { log, live };
+  const run = await prepare(given, reporter, gather);
+  const { settings, blueprint } = run;
   const folder = runFolderOf(settings.out);
   try {
     mkdirSync(folder, { recursive: true });
@@ -100,18 +99,18 @@ export async function train(
   log(
     `training: ${counted(settings.epochs, "epoch")}, batches of ${settings.batchSize}, ${counted(team.size, "thread")}`,
   );
-  const terminal = new Terminal(log, settings.epochs, live);
+  const progress = new Progress(reporter, start.step);
   try {
-    const monitor = new Monitor(folder, start.history, terminal);
+    const monitor = new Monitor(folder, start.history, new Terminal(progress, settings.epochs));
     const course: Course = {
       ...settings,
       lengths: run.task.lengths,
       shard: run.shard,
-      score: (weights) => scoreFloat(blueprint, weights, team, dev),
+      score: (weights) => scoreFloat(run, weights, team),
       save: (state) => saveCheckpoint(checkpoint, run.identity, state),
     };
     const { ending, step, best } = await runLoop(team, course, start, monitor, interruption?.());
-    terminal.close();
+    progress.close();
     if (ending === "interrupted") {
       log(`saved ${checkpoint} after step ${step}. Run the same command with --resume to go on.`);
       return { interrupted: true };
@@ -135,7 +134,7 @@ export async function train(
     log(`wrote ${settings.out} (${size} MB) from epoch ${bestEpoch(start.history)?.epoch}; curves in ${monitor.page}`);
     return { interrupted: false, float, int8, tables: report.tables };
   } finally {
-    terminal.close();
+    progress.close();
     await team.dispose();
   }
 }

@@ -41,7 +41,7 @@ const BATCHES = 16;
 
 /** Whole steps: the embeddings, both directions, dropout, the CRF, all gradients and Adam. */
 async function tokensPerSecond(ops: Operations, cell: Cell, threads: number): Promise<number> {
-  const encoder = { ...defaults, cell, hidden: options.hidden, layers: options.layers };
+  const encoder = { ...defaults, transformer: undefined, cell, hidden: options.hidden, layers: options.layers };
   const sizes = { rows: defaults.maxFeatures, embedding: defaults.embedding, vectors: VECTORS };
   const blueprint = blueprintOf({ encoder, head: HEADS.ner.crf }, sizes);
   const random = new Random("lengths");

@@ -11,6 +11,7 @@ interface Subcommand {
 const SUBCOMMANDS: Record<string, Subcommand> = {
   train: { summary: "train a model and write it as one int8 ONNX file", load: () => import("./train.ts") },
   pretrain: { summary: "learn from raw text, for `train --from` to start from", load: () => import("./pretrain.ts") },
+  distill: { summary: "train a model on what a larger one makes of raw text", load: () => import("./distill.ts") },
   check: { summary: "count what is in your data, and find what is wrong with it", load: () => import("./check.ts") },
   split: { summary: "divide data into train, dev and test, with no leaks", load: () => import("./split.ts") },
   convert: { summary: "write data as JSONL or CoNLL", load: () => import("./convert.ts") },

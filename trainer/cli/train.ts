@@ -1,56 +1,11 @@
 import type { Command } from "commander";
-import { SpanletError } from "../../shared/errors.ts";
-import { kebab } from "../kebab.ts";
-import { readRecipe } from "../recipe.ts";
-import { table } from "../report/terminal.ts";
-import { type Settings, settingsSchema } from "../settings.ts";
-import { addFlags, parseFlags } from "./flags.ts";
+import { settingsSchema } from "../settings.ts";
+import { defineTraining, type Training } from "./training.ts";
 
-const INTERRUPTED = 130;
+export const TRAINING: Training<typeof settingsSchema> = {
+  data: "files, folders or globs",
+  schema: settingsSchema,
+  run: async (settings, options) => (await import("../train.ts")).train(settings, options),
+};
 
-/** A command's own defaults, for what the recipe and the flags give. */
-type Preset = (given: Record<string, unknown>) => Partial<Settings>;
-
-/** From now on, Ctrl-C asks the run to save. A second one changes nothing, since npm passes the first on again. */
-function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => controller.abort());
-  return controller.signal;
-}
-
-async function settingsOf(
-  sources: string[],
-  { root, ...flags }: Record<string, unknown>,
-  preset: Preset,
-): Promise<Settings> {
-  const [recipe, ...others] = sources.filter((source) => /\.toml$/i.test(source));
-  if (others.length > 0) throw new SpanletError(`Give one recipe, not both ${recipe} and ${others[0]}.`);
-  if (!recipe && root !== undefined)
-    throw new SpanletError("--root is the folder of a recipe's data, but no recipe was given.");
-  const data = sources.filter((source) => source !== recipe);
-  const typed = data.length > 0 ? { ...flags, data } : flags;
-  const written = recipe ? await readRecipe(recipe, root as string | undefined) : {};
-  const nameOf = (key: string): string => {
-    if (key in written && !(key in typed)) return `${recipe}: ${kebab(key)}`;
-    return key === "data" ? "Data to train on" : `--${kebab(key)}`;
-  };
-  const given = { ...written, ...typed };
-  return parseFlags(settingsSchema, { ...preset(given), ...given }, nameOf);
-}
-
-export function define(command: Command, preset: Preset = () => ({})): void {
-  addFlags(
-    command.argument("<data...>", "files, folders or globs; or a RECIPE.toml, which flags override"),
-    settingsSchema.omit({ data: true }),
-  )
-    .option("--root <folder>", "the folder that a recipe's data is in (default: the recipe's)")
-    .action(async (sources: string[], flags: Record<string, unknown>) => {
-      // `npm run` moves to the package's folder, but the user's paths start from where they typed it.
-      if (process.env.npm_lifecycle_event === "train" && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
-      const settings = await settingsOf(sources, flags, preset);
-      const { train } = await import("../train.ts");
-      const result = await train(settings, { log: console.error, live: process.stderr.isTTY, interruption });
-      if (result.interrupted) process.exitCode = INTERRUPTED;
-      else console.log(result.tables.map((rows) => table(rows).join("\n")).join("\n\n"));
-    });
-}
+export const define = (command: Command): void => defineTraining(command, TRAINING);

@@ -34,7 +34,7 @@ type Log = (line: string) => void;
 const MOST_LEAKED = 0.25;
 
 /** A fifth of a small set, a tenth of a larger one, and no more than it takes to measure well. */
-function devShare(examples: readonly Example[], task: Task): number {
+export function devShare(examples: readonly Example[], task: Task): number {
   const characters = examples.reduce((sum, { text }) => sum + text.length, 0);
   const enough = task === "lm" ? 300_000 / characters : 10_000 / examples.length;
   return Math.min(examples.length < 500 ? 0.2 : 0.1, enough);

@@ -55,7 +55,10 @@ function encode(graph: GraphBuilder, { encoder, head }: Architecture): string {
   const carryShape = [2 * encoder.layers, "sequences", encoder.hidden];
   const carry = head.task === "lm" && graph.input("carry", "float32", carryShape);
   const carried: string[] = [];
-  let states = new Array<string>(encoder.directions).fill(embed(graph, encoder));
+  const inputs = [embed(graph, encoder)];
+  if (encoder.transformer)
+    inputs.push(graph.input("context", "float32", ["steps", "sequences", encoder.transformer.width]));
+  let states = new Array<string>(encoder.directions).fill(graph.concat(inputs, 2));
   for (let layer = 0; layer < encoder.layers; layer++) {
     if (layer > 0 && directionsMeet(head)) states.fill(graph.concat(states, 2));
     states = states.map((x, direction) => {

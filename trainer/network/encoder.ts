@@ -19,21 +19,27 @@ export const denseOf = ({ weights }: Pass, name: string): Dense => ({
   bias: weights[`${name}.bias`] as tf.Tensor as tf.Tensor1D,
 });
 
-function vectorsOf({ vectors, drop }: Pass, words: Int32Array): tf.Tensor2D | undefined {
-  if (vectors.width === 0) return undefined;
-  const values = new Float32Array(words.length * vectors.width);
-  vectors.write(words, values, 0, vectors.width);
-  return drop(tf.tensor2d(values, [words.length, vectors.width]), "embeddingDropout");
+/** The input that is not learned: each word's vector, and then a transformer's features. */
+function frozenOf({ vectors, drop }: Pass, words: Int32Array, context?: Float32Array): tf.Tensor2D | undefined {
+  const more = (context?.length ?? 0) / words.length;
+  const width = vectors.width + more;
+  if (width === 0) return undefined;
+  const values = new Float32Array(words.length * width);
+  vectors.write(words, values, 0, width);
+  for (let token = 0; context && token < words.length; token++) {
+    values.set(context.subarray(token * more, (token + 1) * more), token * width + vectors.width);
+  }
+  return drop(tf.tensor2d(values, [words.length, width]), "embeddingDropout");
 }
 
 /** The last layer's state at each token: [tokens, directions * hidden]. */
 export function encode(
   pass: Pass,
-  { lengths, words, lookups }: Pick<Shard, "lengths" | "words" | "lookups">,
+  { lengths, words, context, lookups }: Pick<Shard, "lengths" | "words" | "context" | "lookups">,
 ): tf.Tensor2D {
   const { ops, weights, encoder, drop } = pass;
   const embedded = ops.sumRows(weights["features.table"], lookups["features.table"], words.length);
-  const frozen = vectorsOf(pass, words);
+  const frozen = frozenOf(pass, words, context);
   let states = new Array<tf.Tensor2D>(encoder.directions).fill(drop(embedded, "embeddingDropout"));
   for (let layer = 0; layer < encoder.layers; layer++) {
     if (layer > 0 && directionsMeet(pass.head)) states.fill(tf.concat(states, 1));

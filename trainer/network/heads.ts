@@ -3,10 +3,7 @@ import type { Batch } from "../../shared/engines/engine.ts";
 import type { TaggerHead } from "../../shared/file/manifest.ts";
 import { TagSet } from "../../shared/tagging/tag-set.ts";
 import { denseOf, type Pass } from "./encoder.ts";
-import { rowLinks, type Shard } from "./shard.ts";
-
-/** Leaves a column out of a softmax. */
-const ABSENT = -1e4;
+import { ABSENT, rowLinks, type Shard } from "./shard.ts";
 
 /** They grow with the square of the labels, and are the same at every step. */
 const legalMoves = new WeakMap<TaggerHead, Float32Array>();
@@ -70,24 +67,31 @@ function binaryLoss({ ops }: Pass, scores: tf.Tensor2D, gold: Int32Array): tf.Sc
   return ops.crossEntropy(ops.dense(column, { weights: tf.tensor2d([[0, 1]]), bias: tf.zeros([2]) }), gold);
 }
 
+const weighted = (x: tf.Tensor2D, weights: Float32Array): tf.Scalar => tf.sum(tf.mul(x, tf.tensor2d(weights, x.shape)));
+
+/** The loss of scores against a shard's answers, or against a teacher's probabilities where it has those. */
+function against({ soft }: Shard, scores: tf.Tensor2D, loss: (scores: tf.Tensor2D) => tf.Scalar): tf.Scalar {
+  if (!soft) return loss(scores);
+  const known = soft.offsets ? tf.add<tf.Tensor2D>(scores, tf.tensor2d(soft.offsets, scores.shape)) : scores;
+  return tf.add(loss(known), weighted(scores, soft.pull));
+}
+
 /** The loss, summed over a shard's predictions. */
 export function lossOf(pass: Pass, states: tf.Tensor2D, shard: Shard): tf.Scalar {
   const { ops, head, weights } = pass;
-  const { gold, lengths, lookups } = shard;
+  const { gold, lengths, lookups, soft } = shard;
   if (head.task === "lm") return sampledLoss(pass, states, shard);
   const scores = scoresOf(pass, states, shard);
+  const oneOfMany = (branch: tf.Tensor2D): tf.Scalar => ops.crossEntropy(branch, gold);
   if (head.task === "ner") {
-    if (!head.crf) return ops.crossEntropy(scores, gold);
-    return ops.crfLoss(scores, weights["crf.moves"], {
-      tags: gold,
-      lengths,
-      legal: legalMovesOf(head),
-    });
+    if (!head.crf) return against(shard, scores, oneOfMany);
+    const moves = weights["crf.moves"];
+    const paths = { tags: gold, lengths, legal: legalMovesOf(head) };
+    const loss = against(shard, scores, (emitted) => ops.crfLoss(emitted, moves, paths));
+    return soft?.moves ? tf.add(loss, weighted(moves, soft.moves)) : loss;
   }
   // Each branch must answer alone. Trained on their sum, the quicker would leave the other nothing to learn.
   const ngrams = ops.sumRows(weights["ngrams.table"], lookups["ngrams.table"], lengths.length);
-  const [first, second] = [scores, ngrams].map((branch) =>
-    head.threshold === undefined ? ops.crossEntropy(branch, gold) : binaryLoss(pass, branch, gold),
-  );
-  return tf.add(first, second);
+  const loss = head.threshold === undefined ? oneOfMany : (branch: tf.Tensor2D) => binaryLoss(pass, branch, gold);
+  return tf.add(against(shard, scores, loss), against(shard, ngrams, loss));
 }

@@ -44,8 +44,8 @@ function encoderParameters({ manifest: { encoder, head }, tensors, embedding }: 
     { name: "features.table", shape: [features, embedding], spread: 0.1, table: true, channels: 1 },
   ];
   for (let layer = 0; layer < layers; layer++) {
-    const vectors = (tensors["words.codes"]?.shape[1] ?? 0) * PART_WIDTH;
-    const inputs = layer === 0 ? embedding + vectors : hidden * (directionsMeet(head) ? directions : 1);
+    const frozen = (tensors["words.codes"]?.shape[1] ?? 0) * PART_WIDTH + (encoder.transformer?.width ?? 0);
+    const inputs = layer === 0 ? embedding + frozen : hidden * (directionsMeet(head) ? directions : 1);
     for (let direction = 0; direction < directions; direction++) {
       const name = layerName(layer, direction);
       parameters.push(...dense(`${name}.input`, inputs, GATES[cell] * hidden));

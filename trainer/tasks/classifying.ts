@@ -4,10 +4,11 @@ import type { ModelParts } from "../../shared/file/model-file.ts";
 import { store, type Tensors } from "../../shared/file/tensor.ts";
 import { tokenize } from "../../shared/text/tokenizer.ts";
 import { type Tokenized, WINDOW } from "../../shared/windows.ts";
+import { ABSENT, type Soft } from "../network/shard.ts";
 import { calibrate } from "./calibration.ts";
 import { KeyCounts, keysOf } from "./keys.ts";
 import { labelSet } from "./labels.ts";
-import type { TaskMaker } from "./task.ts";
+import type { Lesson, TaskMaker } from "./task.ts";
 
 const MOST_LABELS = 2000;
 /** The bytes that the n-gram table takes by default. An n-gram has a key, a rarity, and a weight for each label. */
@@ -32,17 +33,30 @@ function ngramTensors(sources: readonly Tokenized[], most: number, earlier?: Mod
   return { "ngrams.keys": keys, "ngrams.rarity": store("uint8", rarity, [rarity.length]) };
 }
 
-export const classifying: TaskMaker = (examples, lexicon, settings, earlier) => {
-  const sources = examples
-    .map(({ text, labels = [] }) => ({ text, labels, tokens: tokenize(text) }))
+function softOf(drawn: readonly Pick<Lesson, "labels" | "chances">[], labels: readonly string[]): Soft {
+  const pull = new Float32Array(drawn.length * labels.length);
+  const offsets = new Float32Array(pull.length);
+  drawn.forEach(({ labels: chosen, chances }, row) => {
+    for (let column = 0, at = row * labels.length; chances && column < labels.length; column++, at++) {
+      const chance = chances.get(labels[column]);
+      if (chance === undefined) offsets[at] = ABSENT;
+      else pull[at] = Number(chosen?.includes(labels[column])) - chance;
+    }
+  });
+  return { pull, offsets };
+}
+
+export const classifying: TaskMaker = ({ train, teacher }, lexicon, settings, earlier) => {
+  const sources = train
+    .map(({ text, labels = [], chances }) => ({ text, labels, chances, tokens: tokenize(text) }))
     .filter(({ tokens }) => tokens.starts.length > 0);
   const labels = labelSet(
-    sources.flatMap((source) => source.labels),
+    [...sources.flatMap((source) => source.labels), ...(teacher?.labels ?? [])],
     earlier,
     MOST_LABELS,
   );
   const wasMultiLabel = earlier !== undefined && "threshold" in earlier.manifest.head;
-  const multiLabel = wasMultiLabel || sources.some((source) => source.labels.length !== 1);
+  const multiLabel = wasMultiLabel || teacher?.multiLabel || sources.some((source) => source.labels.length !== 1);
   const head: ClassifierHead = {
     task: "classify",
     labels,
@@ -54,6 +68,8 @@ export const classifying: TaskMaker = (examples, lexicon, settings, earlier) => 
   const items = sources.map((source) => ({
     entries: lexicon.add(source),
     bag: index.bagOf(source),
+    labels: source.labels,
+    chances: source.chances,
     gold: multiLabel ? labels.map((label) => Number(source.labels.includes(label))) : labels.indexOf(source.labels[0]),
   }));
 
@@ -85,6 +101,7 @@ export const classifying: TaskMaker = (examples, lexicon, settings, earlier) => 
         ),
         lookups: { "ngrams.table": links },
         gold: new Int32Array(drawn.flatMap(({ gold }) => gold)),
+        soft: teacher && softOf(drawn, labels),
         count: drawn.length,
       };
     },

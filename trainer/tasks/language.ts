@@ -46,7 +46,7 @@ function sampleColumns(chances: Float32Array, answers: Int32Array, random: Rando
   };
 }
 
-export const language: TaskMaker = (examples, lexicon, settings, earlier) => {
+export const language: TaskMaker = ({ train: examples }, lexicon, settings, earlier) => {
   const { unit, directions, seed } = settings;
   const source = cut(streamOf(examples.map(({ text }) => text)), unit);
   const stream = lexicon.add(source);

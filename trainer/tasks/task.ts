@@ -3,11 +3,30 @@ import type { Head } from "../../shared/file/manifest.ts";
 import type { ModelParts } from "../../shared/file/model-file.ts";
 import type { Tensors } from "../../shared/file/tensor.ts";
 import type { Random } from "../../shared/random.ts";
+import type { ScoredSpan } from "../../shared/tagging/decoder.ts";
+import type { Window } from "../../shared/windows.ts";
 import type { Example } from "../data/example.ts";
 import type { TaskSettings } from "../defaults.ts";
 import type { Weights } from "../network/parameters.ts";
 import type { Shard } from "../network/shard.ts";
 import type { Lexicon } from "./lexicon.ts";
+
+/** An example. One that a teacher labelled has its soft scores too. */
+export interface Lesson extends Example {
+  /** A tagger's likely spans, in order of their starts. */
+  readonly candidates?: readonly ScoredSpan[];
+  /** A classifier's probability of each label that it knows. */
+  readonly chances?: ReadonlyMap<string, number>;
+}
+
+/** All that a run learns from and is measured on. */
+export interface Material {
+  readonly task: Head["task"];
+  readonly train: readonly Lesson[];
+  readonly dev: readonly Example[];
+  /** The labels that the teacher knows. Its texts say nothing for or against the others. */
+  readonly teacher?: { readonly labels: readonly string[]; readonly multiLabel: boolean };
+}
 
 /** What a kind of model makes of its training examples. All else in training is the same for every kind. */
 export interface Task {
@@ -18,21 +37,18 @@ export interface Task {
   readonly initial?: Weights;
   /** The tokens in each item that batches are drawn from. */
   readonly lengths: readonly number[];
+  /** Where each item lies in its text, if a transformer is to read it. */
+  readonly windows?: readonly Window[];
   /** The part of a shard that is particular to the task, with the items as sequences of lexicon entries. */
   draw(items: readonly number[], random: Random, epoch: number): Drawn;
   /** Fits on dev data what training leaves open. */
   calibrate?(parts: ModelParts, network: Network, dev: readonly Example[]): Promise<Head>;
 }
 
-export interface Drawn extends Pick<Shard, "gold" | "count" | "sampling"> {
+export interface Drawn extends Pick<Shard, "gold" | "soft" | "count" | "sampling"> {
   readonly sequences: readonly Int32Array[];
   readonly lookups?: Shard["lookups"];
 }
 
 /** Reads the examples' tokens into `lexicon`. `earlier` is the model to go on from, if it has the same task. */
-export type TaskMaker = (
-  examples: readonly Example[],
-  lexicon: Lexicon,
-  settings: TaskSettings,
-  earlier?: ModelParts,
-) => Task;
+export type TaskMaker = (material: Material, lexicon: Lexicon, settings: TaskSettings, earlier?: ModelParts) => Task;

@@ -33,8 +33,13 @@ export function renumberRows(shards: readonly Shard[]): { rows: Step["rows"]; sh
 }
 
 /** Cuts a batch between sequences into at most `count` parts of about the same size. Its `reads` must be in order. */
-export function splitBatch({ lengths, words, features, reads }: Batch, count: number, directions: number): Batch[] {
+export function splitBatch(
+  { lengths, words, features, context, reads }: Batch,
+  count: number,
+  directions: number,
+): Batch[] {
   const slots = features.length / words.length;
+  const width = (context?.length ?? 0) / words.length;
   const parts: Batch[] = [];
   for (let first = 0, sequence = 0, from = 0, to = 0; sequence < lengths.length; ) {
     to += lengths[sequence++];
@@ -44,6 +49,7 @@ export function splitBatch({ lengths, words, features, reads }: Batch, count: nu
       lengths: lengths.slice(first, sequence),
       words: words.slice(from, to),
       features: features.slice(from * slots, to * slots),
+      context: context?.slice(from * width, to * width),
       reads: own?.map((read) => read - from * directions),
     });
     first = sequence;

@@ -23,9 +23,13 @@ export async function openContext(name: string, modelPath: string): Promise<Cont
   };
 }
 
-/** The transformer that the model at `modelPath` was trained on. */
-export async function reopenContext({ name, width }: Context["source"], modelPath: string): Promise<Context> {
-  const context = await openContext(folderOf(name) ? resolve(dirname(modelPath), name) : name, modelPath);
+/** The transformer that the model at `modelPath` was trained on, named as the one at `nextPath` would. */
+export async function reopenContext(
+  { name, width }: Context["source"],
+  modelPath: string,
+  nextPath = modelPath,
+): Promise<Context> {
+  const context = await openContext(folderOf(name) ? resolve(dirname(modelPath), name) : name, nextPath);
   if (context.source.width === width) return context;
   throw new SpanletError(
     `${modelPath} was trained on ${width} features from ${name}, which now gives ${context.source.width}. Put the same transformer back.`,
