@@ -120,14 +120,17 @@ async function rawEnglish(): Promise<void> {
   });
 }
 
+/** factRuEval also marks common nouns, such as "the studio". */
+const namesOnly = (example: Example): Example => ({
+  ...example,
+  spans: example.spans?.filter(({ start, end }) => /\p{Lu}/u.test(example.text.slice(start, end))),
+});
+
 async function russian(): Promise<void> {
   const mapLabel = ["Person=PER", "Location=LOC", "LocOrg=LOC", "Org=ORG", "*="];
-  const [train, dev] = splitExamples(
-    await read("factrueval2016/devset factrueval2016/testset", { mapLabel }),
-    [0.88, 0.12],
-    1,
-  ).sides;
-  const bsnlp = async (part: string): Promise<Example[]> => read(`bsnlp2021/${part}`, { language: ["ru"] });
+  const facts = await read("factrueval2016/devset factrueval2016/testset", { mapLabel });
+  const [train, dev] = splitExamples(facts.map(namesOnly), [0.88, 0.12], 1).sides;
+  const bsnlp = (part: string): Promise<Example[]> => read(`bsnlp2021/${part}`, { language: ["ru"] });
   await write("ner-ru", {
     train,
     dev,

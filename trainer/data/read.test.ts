@@ -28,12 +28,13 @@ test("brat, after its text was saved with CRLF", async () => {
 
 test("factRuEval joins an object's spans", async () => {
   const files = {
-    "b.txt": "Вера Ильина в Туле",
-    "b.spans": "1 name 0 4 10 1  # 10 Вера\n2 surname 5 6 11 1  # 11 Ильина\n3 loc_name 14 4 13 1  # 13 Туле\n",
-    "b.objects": "7 Person 2 1 # Ильина Вера\n8 Location 3 # Туле\n",
+    "b.txt": "Вера Ильина в Туле городе",
+    "b.spans":
+      "1 name 0 4 10 1  # 10 Вера\n2 surname 5 6 11 1  # 11 Ильина\n3 loc_name 14 4 13 1  # 13 Туле\n4 loc_descr 19 6 14 1\n",
+    "b.objects": "7 Person 2 1 # Ильина Вера\n8 Location 3 4 # Туле\n",
     "b.tokens": "10 0 4 Вера\n",
   };
-  expect(marked(await read(files))).toEqual(["[Вера Ильина Person] в [Туле Location]"]);
+  expect(marked(await read(files))).toEqual(["[Вера Ильина Person] в [Туле Location] городе"]);
 });
 
 test("SlavicNER's offset tables", async () => {

@@ -69,14 +69,14 @@ export const readBrat = standoff(function* (text, [annotations], { problems }) {
 
 /**
  * factRuEval: an object lists spans, such as a name and a surname, and reaches from the first to the last. Words that
- * only describe it, such as "city" or "company", are no part of a name.
+ * only describe it, such as "city" or "company", are left out if it has a name.
  */
 export const readFactRuEval = standoff(function* (text, [objects, spans], { problems }) {
   const fieldsOf = (row: string): string[] => wordsOf(row.split("#")[0]);
-  const ranges = new Map<string, Range & { describes: boolean }>();
+  const ranges = new Map<string, Range & { kind: string }>();
   for (const [row] of spans ? rowsOf(spans) : []) {
     const [id, kind, start, length] = fieldsOf(row);
-    ranges.set(id, { start: Number(start), end: Number(start) + Number(length), describes: /_descr$/.test(kind) });
+    ranges.set(id, { start: Number(start), end: Number(start) + Number(length), kind });
   }
   for (const [row, origin] of rowsOf(objects)) {
     const [, label, ...ids] = fieldsOf(row);
@@ -86,8 +86,9 @@ export const readFactRuEval = standoff(function* (text, [objects, spans], { prob
       continue;
     }
     // Quotation marks and a linking word or two are not spans, but are inside the name.
-    const names = pieces.filter(({ describes }) => !describes);
-    const range = joined(text, names.length > 0 ? names : pieces, /^\P{L}*(\p{L}+\P{L}+){0,2}$/u);
+    const kinds = new Set(pieces.map(({ kind }) => kind));
+    const names = pieces.filter(({ kind }) => !(kind.endsWith("_descr") && kinds.has(kind.replace("_descr", "_name"))));
+    const range = joined(text, names, /^\P{L}*(\p{L}+\P{L}+){0,2}$/u);
     if (range) yield { ...range, label, origin };
     else problems.add("discontinuous", origin, `${quote(row)} ${IN_PIECES}`);
   }
