@@ -29,7 +29,8 @@ const wrapperOf = (wasm: Uint8Array): string =>
 async function compile(name: string): Promise<void> {
   const { default: asc } = await import("assemblyscript/asc");
   const outputs = new Map<string, string | Uint8Array>();
-  const { error } = await asc.main([join(SOURCE, `${name}.ts`), "--outFile", `${name}.wasm`, ...FLAGS], {
+  const own = ["--outFile", `${name}.wasm`, "--use", `TRAINING=${name === "training" ? 1 : 0}`];
+  const { error } = await asc.main([join(SOURCE, `${name}.ts`), ...own, ...FLAGS], {
     stderr: process.stderr,
     writeFile: (file, content) => void outputs.set(file, content),
   });

@@ -6,7 +6,7 @@ import type { Tokens } from "./text/tokenizer.ts";
 export const WINDOW = 256;
 
 /** The most tokens in one run of a network, counted with padding. It bounds memory, and keeps a run in the cache. */
-const RUN = 1024;
+export const RUN = 1024;
 
 export interface Tokenized {
   readonly text: string;

@@ -5,6 +5,7 @@ import { onnxruntime } from "../shared/engines/onnxruntime.ts";
 import { simd } from "../shared/engines/simd/index.ts";
 import { readModelFile } from "../shared/file/model-file.ts";
 import { Random } from "../shared/random.ts";
+import { RUN } from "../shared/windows.ts";
 import { startWasm } from "../trainer/backends/wasm/index.ts";
 import { exportModel, withWeights } from "../trainer/export/export.ts";
 import { restoreWeights } from "../trainer/export/quantise.ts";
@@ -51,7 +52,7 @@ function batchFor({ manifest, tensors }, sequences) {
   return { lengths, words, features: ids("features", features.length), reads };
 }
 
-const largestGap = (a, b) => Math.max(...a.map((value, i) => Math.abs(value - b[i])));
+const largestGap = (a, b) => a.reduce((gap, value, i) => Math.max(gap, Math.abs(value - b[i])), 0);
 
 const SEQUENCES = [5, 1, 12, 3, 12].map((length, number) => [number, length]);
 
@@ -85,6 +86,17 @@ describe.each(SHAPES)("$task, $cell, $layers layers, $directions directions", (s
       const alone = [];
       for (const sequence of SEQUENCES) alone.push(...(await network.run(batchFor(file, [sequence]))));
       expect([...(await network.run(batchFor(file, SEQUENCES)))]).toEqual(alone);
+    }
+  });
+
+  test("the kernels give the same bits whether a token is kept, evicted, or in a batch too large to keep", async () => {
+    const { file, kernels } = await opened;
+    const sequences = Array.from({ length: 3 }, (_, number) => [10 + number, RUN / 2]);
+    const expected = await (await simd.open(file)).run(batchFor(file, sequences));
+    const each = expected.length / sequences.length;
+    for (const i of [0, 0, 1, 2, 0, 1]) {
+      const scores = await kernels.run(batchFor(file, [sequences[i]]));
+      expect(largestGap(scores, expected.subarray(i * each))).toBe(0);
     }
   });
 

@@ -23,16 +23,17 @@ export class WordVectors {
 
   /** Writes the vectors of `rows` into `out`, the first at `offset` and each `stride` after the last. */
   write(rows: Int32Array, out: Float32Array, offset: number, stride: number): void {
+    for (let i = 0; i < rows.length; i++) this.writeOne(rows[i], out, offset + i * stride);
+  }
+
+  writeOne(row: number, out: Float32Array, offset: number): void {
     const { parts, codes, centroids } = this;
-    for (let i = 0; i < rows.length; i++) {
-      const code = rows[i] * parts;
-      for (let part = 0, at = offset + i * stride; part < parts; part++, at += PART_WIDTH) {
-        const from = (part * CENTROIDS + codes[code + part]) * PART_WIDTH;
-        out[at] = centroids[from];
-        out[at + 1] = centroids[from + 1];
-        out[at + 2] = centroids[from + 2];
-        out[at + 3] = centroids[from + 3];
-      }
+    for (let part = 0, at = offset; part < parts; part++, at += PART_WIDTH) {
+      const from = (part * CENTROIDS + codes[row * parts + part]) * PART_WIDTH;
+      out[at] = centroids[from];
+      out[at + 1] = centroids[from + 1];
+      out[at + 2] = centroids[from + 2];
+      out[at + 3] = centroids[from + 3];
     }
   }
 }

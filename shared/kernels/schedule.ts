@@ -8,23 +8,26 @@ export interface Schedule {
   readonly rows: Int32Array;
 }
 
-/** `lengths` are those of sequences whose tokens lie end to end. */
-export function schedule(lengths: Int32Array, backwards: boolean): Schedule {
-  const firsts: number[] = [];
+/** For sequences whose tokens lie end to end: their order, longest first, and the first token of each. */
+export function longestFirst(lengths: Int32Array): { order: number[]; firsts: number[] } {
+  const firsts = [0];
   const order: number[] = [];
-  let total = 0;
-  for (const length of lengths) {
-    order.push(firsts.length);
-    firsts.push(backwards ? total + length - 1 : total);
-    total += length;
+  for (let i = 0; i < lengths.length; i++) {
+    order.push(i);
+    firsts.push(firsts[i] + lengths[i]);
   }
-  order.sort((a, b) => lengths[b] - lengths[a]);
+  return { order: order.sort((a, b) => lengths[b] - lengths[a]), firsts };
+}
+
+export function schedule(lengths: Int32Array, backwards: boolean): Schedule {
+  const { order, firsts } = longestFirst(lengths);
   const counts = new Int32Array(lengths[order[0]]);
-  const rows = new Int32Array(total);
+  const rows = new Int32Array(firsts[lengths.length]);
   for (let step = 0, at = 0, running = order.length; step < counts.length; step++) {
     while (lengths[order[running - 1]] <= step) running--;
     counts[step] = running;
-    for (let i = 0; i < running; i++) rows[at++] = firsts[order[i]] + (backwards ? -step : step);
+    for (let i = 0; i < running; i++)
+      rows[at++] = backwards ? firsts[order[i] + 1] - 1 - step : firsts[order[i]] + step;
   }
   return { order, counts, rows };
 }

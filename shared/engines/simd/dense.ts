@@ -1,4 +1,4 @@
-import { floatsOf, type Tensors } from "../../file/tensor.ts";
+import type { Tensors } from "../../file/tensor.ts";
 import type { Workspace } from "../../kernels/workspace.ts";
 
 const PANEL = 32;
@@ -12,61 +12,55 @@ export interface Rows {
 
 /** A file's int8 matrix and its bias, laid out for the kernels. */
 export class Dense {
+  readonly depth: number;
   readonly width: number;
-  private readonly depth: number;
-  private readonly panels: number;
-  private readonly weights: number;
-  private readonly columns: number;
+  readonly panels: number;
+  /** The address of the weights, the scales and the biases. */
+  readonly matrix: number;
+  /** The bytes of a row of results. */
+  readonly stride: number;
+  /** The bytes of scratch space that the product needs. */
+  readonly workSize: number;
 
   constructor(
     private readonly space: Workspace,
     tensors: Tensors,
     name: string,
   ) {
-    const matrix = tensors[`${name}.weights`];
-    const scale = tensors[`${name}.weights.scale`];
+    const weights = tensors[`${name}.weights`];
+    const scales = tensors[`${name}.weights.scale`];
     // A language model's output table has a row, and a scale, for each output.
-    const byRow = scale.shape.length === 2;
-    [this.depth, this.width] = byRow ? matrix.shape.toReversed() : matrix.shape;
-    const [down, across] = byRow ? [1, this.depth] : [this.width, 1];
+    const byRow = scales.shape.length === 2;
+    [this.depth, this.width] = byRow ? weights.shape.toReversed() : weights.shape;
     this.panels = Math.ceil(this.width / PANEL);
-    this.weights = space.zeros(this.panels * PANEL * this.depth);
-    space.scoped(() =>
-      space.kernels.packInt8(space.copy(matrix.bytes), this.depth, this.width, down, across, this.weights),
-    );
+    this.stride = this.panels * PANEL * 4;
+    this.workSize = 4 * this.depth + 128;
 
-    const scales = floatsOf(scale);
-    const biases = floatsOf(tensors[`${name}.bias`]);
-    this.columns = space.zeros(this.panels * PANEL * 8);
-    for (let first = 0; first < this.width; first += PANEL) {
-      space.floats.set(scales.subarray(first, first + PANEL), this.columns / 4 + 2 * first);
-      space.floats.set(biases.subarray(first, first + PANEL), this.columns / 4 + 2 * first + PANEL);
-    }
+    const size = this.panels * PANEL * this.depth;
+    this.matrix = space.zeros(size + 2 * this.stride);
+    space.bytes.set(scales.bytes, this.matrix + size);
+    space.bytes.set(tensors[`${name}.bias`].bytes, this.matrix + size + this.stride);
+    space.scoped(() => {
+      const source = space.allocate(size);
+      space.bytes.set(weights.bytes, source);
+      space.kernels.packInt8(source, this.depth, this.width, byRow, this.matrix);
+    });
   }
 
-  /** Room for `count` rows of results, followed by the kernel's scratch space. */
-  allocate(count: number): Rows {
-    const stride = this.panels * PANEL * 4;
-    return { address: this.space.allocate(count * stride + (count + 3) * (2 * this.depth + 8)), stride };
+  /** Writes the results to the rows of `out` that `places` lists; by default, to new rows in order. */
+  apply(input: Rows, count: number, out = this.space.allocate(count * this.stride), places = 0): Rows {
+    const { space, matrix, depth, panels, stride } = this;
+    const work = space.allocate(this.workSize);
+    space.kernels.int8Product(input.address, input.stride, count, matrix, depth, panels, out, places, work);
+    return { address: out, stride };
   }
 
-  /** `out` must come from `allocate`, for at least `count` rows. */
-  apply(input: Rows, count: number, out = this.allocate(count)): Rows {
-    const { depth, weights, columns, panels } = this;
-    const work = out.address + count * out.stride;
-    const { int8Product } = this.space.kernels;
-    int8Product(input.address, input.stride, count, depth, weights, columns, panels, out.address, out.stride, work);
-    return out;
-  }
-
-  /** Copies results out of the workspace. */
+  /** Copies results out of the workspace, after closing the gaps between them there. */
   read({ address, stride }: Rows, count: number): Float32Array {
-    const { width } = this;
-    const { floats } = this.space;
-    const values = new Float32Array(count * width);
-    for (let row = 0, from = address / 4; row < count; row++, from += stride / 4) {
-      values.set(floats.subarray(from, from + width), row * width);
+    const { width, space } = this;
+    for (let row = 1; row < count; row++) {
+      space.bytes.copyWithin(address + row * width * 4, address + row * stride, address + row * stride + width * 4);
     }
-    return values;
+    return space.floats.slice(address / 4, address / 4 + count * width);
   }
 }

@@ -1,17 +1,17 @@
 import { directionsMeet, layerName, type Manifest } from "../../file/manifest.ts";
 import { graphFingerprint, type ModelFile } from "../../file/model-file.ts";
-import { schedule } from "../../kernels/schedule.ts";
+import { longestFirst } from "../../kernels/schedule.ts";
 import { Workspace } from "../../kernels/workspace.ts";
 import type { Batch, Engine, Network } from "../engine.ts";
 import { Dense, type Rows } from "./dense.ts";
-import { Embedding } from "./embedding.ts";
-import { Recurrent } from "./recurrent.ts";
+import { Recurrent, type Sequences } from "./recurrent.ts";
+import { TokenInputs } from "./token-inputs.ts";
 
 class SimdNetwork implements Network {
   readonly engine = simd.name;
   private readonly space = new Workspace();
   private readonly manifest: Manifest;
-  private readonly embedding: Embedding;
+  private readonly inputs: TokenInputs;
   /** By layer, then direction. */
   private readonly layers: Recurrent[][];
   private readonly projection: Dense | undefined;
@@ -22,15 +22,15 @@ class SimdNetwork implements Network {
   constructor({ manifest, tensors }: ModelFile) {
     const { encoder, head } = manifest;
     this.manifest = manifest;
-    this.embedding = new Embedding(this.space, tensors);
     this.layers = Array.from({ length: encoder.layers }, (_, layer) =>
       Array.from(
         { length: encoder.directions },
-        (_, direction) => new Recurrent(this.space, tensors, layerName(layer, direction), encoder),
+        (_, direction) => new Recurrent(this.space, tensors, layerName(layer, direction), encoder, direction === 1),
       ),
     );
     this.projection = head.task === "lm" ? new Dense(this.space, tensors, "projection") : undefined;
     this.head = new Dense(this.space, tensors, "head");
+    this.inputs = new TokenInputs(this.space, tensors, this.layers[0]);
     this.stateSize = encoder.hidden * 4;
   }
 
@@ -53,21 +53,34 @@ class SimdNetwork implements Network {
     const { directions, layers } = this.manifest.encoder;
     // Generation reads only the forward stack.
     const needed = reads?.every((read) => read % directions === 0) ? 1 : directions;
-    const schedules = needed === 1 ? [schedule(lengths, false)] : [schedule(lengths, false), schedule(lengths, true)];
+    const sequences = this.sequencesOf(lengths);
     const stride = directions * stateSize;
-    let rows = this.embedding.apply(batch);
+    const first = this.inputs.apply(batch);
+    let below = 0;
     for (let layer = 0; layer < layers; layer++) {
       const address = space.allocate(words.length * stride);
-      const apart = layer > 0 && !directionsMeet(this.manifest.head);
       const own = carry?.subarray((layer * carry.length) / layers, ((layer + 1) * carry.length) / layers);
       for (let d = 0; d < needed; d++) {
-        const input = apart ? { address: rows.address + d * stateSize, stride } : rows;
-        const out = { address: address + d * stateSize, stride };
-        this.layers[layer][d].apply(input, schedules[d], out, d === 0 ? own : undefined);
+        const direction = this.layers[layer][d];
+        const from = directionsMeet(this.manifest.head) ? below : below + d * stateSize;
+        space.scoped(() => {
+          const input = layer === 0 ? first[d] : direction.project({ address: from, stride }, words.length);
+          direction.apply(input, sequences, { address: address + d * stateSize, stride }, d === 0 ? own : undefined);
+        });
       }
-      rows = { address, stride };
+      below = address;
     }
-    return rows;
+    return { address: below, stride };
+  }
+
+  private sequencesOf(lengths: Int32Array): Sequences {
+    const { order, firsts } = longestFirst(lengths);
+    const address = this.space.allocate(order.length * 8);
+    for (let i = 0, at = address / 4; i < order.length; i++) {
+      this.space.ints[at++] = firsts[order[i]];
+      this.space.ints[at++] = lengths[order[i]];
+    }
+    return { address, count: order.length };
   }
 
   private select({ address }: Rows, reads: Int32Array): Rows {

@@ -1,49 +1,61 @@
 import type { Encoder } from "../../file/manifest.ts";
 import type { Tensors } from "../../file/tensor.ts";
-import type { Kernels } from "../../kernels/build/serving.js";
-import type { Schedule } from "../../kernels/schedule.ts";
 import type { Workspace } from "../../kernels/workspace.ts";
 import { Dense, type Rows } from "./dense.ts";
 
+/** A batch's sequences in a workspace: [count, 2] each one's first token and its length, longest first. */
+export interface Sequences {
+  readonly address: number;
+  readonly count: number;
+}
+
+/** The input's share of a layer's gates. `places` lists each token's row of it; 0 if they are in order. */
+export interface Projected {
+  readonly address: number;
+  readonly places: number;
+}
+
 /** One direction of one layer. */
 export class Recurrent {
-  private readonly input: Dense;
+  readonly input: Dense;
   private readonly recurrent: Dense;
-  private readonly hidden: number;
-  private readonly step: Kernels["lstmStep"];
 
   constructor(
     private readonly space: Workspace,
     tensors: Tensors,
     name: string,
-    { cell, hidden }: Encoder,
+    private readonly encoder: Encoder,
+    private readonly backwards: boolean,
   ) {
     this.input = new Dense(space, tensors, `${name}.input`);
     this.recurrent = new Dense(space, tensors, `${name}.recurrent`);
-    this.hidden = hidden;
-    this.step = space.kernels[`${cell}Step`];
   }
 
-  /**
-   * Writes the state after each token to `out`. All sequences advance together, so they share each load of weights.
-   * `carry` is [state and memory, sequences, hidden], to start from and to end in.
-   */
-  apply(input: Rows, { order, counts, rows }: Schedule, out: Rows, carry?: Float32Array): void {
-    const { space, hidden, recurrent, step } = this;
-    space.scoped(() => {
-      const inputs = this.input.apply(input, rows.length).address;
-      const size = order.length * hidden * 4;
-      const h = carry ? space.copy(carry) : space.zeros(2 * size);
-      const memory = h + size;
-      const state = { address: h, stride: hidden * 4 };
-      const gates = recurrent.allocate(order.length);
-      let at = space.copy(rows);
-      for (const count of counts) {
-        recurrent.apply(state, count, gates);
-        step(count, hidden, at, inputs, gates.address, gates.stride, h, memory, h, memory, out.address, out.stride);
-        at += count * 4;
-      }
-      carry?.set(space.floats.subarray(h / 4, h / 4 + carry.length));
-    });
+  project(input: Rows, count: number): Projected {
+    return { address: this.input.apply(input, count).address, places: 0 };
+  }
+
+  /** Writes the state after each token to `out`. `carry` is [state and memory, sequences, hidden], to start from and to end in. */
+  apply(input: Projected, sequences: Sequences, out: Rows, carry?: Float32Array): void {
+    const { space, recurrent } = this;
+    const { cell, hidden } = this.encoder;
+    const states = carry ? space.copy(carry) : space.zeros(2 * sequences.count * hidden * 4);
+    space.kernels.recur(
+      cell === "lstm",
+      hidden,
+      recurrent.matrix,
+      recurrent.panels,
+      this.backwards,
+      sequences.address,
+      sequences.count,
+      input.address,
+      input.places,
+      states,
+      carry !== undefined,
+      out.address,
+      out.stride,
+      space.allocate(sequences.count * recurrent.stride + recurrent.workSize),
+    );
+    carry?.set(space.floats.subarray(states / 4, states / 4 + carry.length));
   }
 }

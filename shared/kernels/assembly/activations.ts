@@ -1,32 +1,34 @@
-import { mulAdd } from "./vector";
+import { constant, mulAdd } from "./vector";
 
 /**
- * out = height tanh(slope (a + b)) + 1 - height, over `size` bytes. The tanh is Lambert's continued fraction, cut
- * after nine terms: it reaches 1 at 6.297, and is within 7e-6 throughout.
+ * out = height tanh(slope (a + b)) + 1 - height, over `size` bytes. The tanh is x p(x^2) / q(x^2), up to the limit at
+ * which that reaches 1. Training has Lambert's continued fraction, cut after nine terms, which is within 7e-6. Serving
+ * has a best fit with two terms fewer in each of p and q: within 6e-5, far inside the rounding of its weights.
  */
 function squash(a: usize, b: usize, out: usize, size: usize, slope: f32, height: f32): void {
-  // V8 would build each of these anew on every turn if it stood inside the loop.
-  const before = f32x4.splat(slope);
-  const after = f32x4.splat(height);
-  const shift = f32x4.splat(1 - height);
-  const highest = f32x4.splat(6.297);
-  const lowest = f32x4.splat(-6.297);
-  const both0 = f32x4.splat(34459425);
-  const above1 = f32x4.splat(4729725);
-  const above2 = f32x4.splat(135135);
-  const above3 = f32x4.splat(990);
-  const below1 = f32x4.splat(16216200);
-  const below2 = f32x4.splat(945945);
-  const below3 = f32x4.splat(13860);
-  const below4 = f32x4.splat(45);
+  const before = constant(slope);
+  const after = constant(height);
+  const shift = constant(1 - height);
+  const highest = constant(TRAINING ? 6.297 : 5.21);
+  const lowest = f32x4.neg(highest);
+  const p0 = constant(TRAINING ? 34459425 : 1572.97285);
+  const p1 = constant(TRAINING ? 4729725 : 158.977164);
+  const p2 = constant(135135);
+  const p3 = constant(990);
+  const q0 = TRAINING ? p0 : constant(1573.34156);
+  const q1 = constant(TRAINING ? 16216200 : 682.380816);
+  const q2 = constant(TRAINING ? 945945 : 19.5719982);
+  const q3 = constant(13860);
+  const q4 = constant(45);
   let at: usize = 0;
   do {
     const sum = f32x4.mul(f32x4.add(v128.load(a + at), v128.load(b + at)), before);
     const x = f32x4.pmin(f32x4.pmax(sum, lowest), highest);
     const square = f32x4.mul(x, x);
-    const above = mulAdd(mulAdd(mulAdd(f32x4.add(square, above3), square, above2), square, above1), square, both0);
-    const below = mulAdd(mulAdd(mulAdd(mulAdd(square, below4, below3), square, below2), square, below1), square, both0);
-    v128.store(out + at, mulAdd(f32x4.div(f32x4.mul(x, above), below), after, shift));
+    const p = f32x4.add(TRAINING ? f32x4.mul(mulAdd(f32x4.add(square, p3), square, p2), square) : square, p1);
+    const q = mulAdd(TRAINING ? mulAdd(mulAdd(square, q4, q3), square, q2) : q2, square, q1);
+    const ratio = f32x4.div(f32x4.mul(x, mulAdd(p, square, p0)), mulAdd(q, square, q0));
+    v128.store(out + at, mulAdd(ratio, after, shift));
     at += 16;
   } while (at < size);
 }

@@ -3,173 +3,212 @@
 // Each row of x is rounded to 16 bits on a scale of its own, and the sums are whole numbers. So a row's result is the
 // same to the bit whichever rows it is computed with, and on every processor.
 //
+// The work is done by `i32x4.dot_i16x8_s` and the `i32x4.add` after it: 8 multiply-adds for the two.
+//
 // workerd checks the bounds of every load, so the layout is chosen for few loads. A 16-bit lane holds the weights of
 // two columns, as 256 high + (low + 128). One shift gives the high ones. The lane as it stands gives a mixed sum, from
 // which the low column's follows at the end, even if that sum has wrapped around.
+//
+//   matrix   the weights in panels, then the scales [32 panels] f32, then the biases [32 panels] f32
 
-import { maxLane, mulAdd } from "./vector";
+import { constant, maxLane, mulAdd, sumIntegerLanes } from "./vector";
 
 /** Columns are taken 32 at a time. For each two rows of W, a panel has four vectors of 8 columns: 64 bytes. */
-const PANEL = 32;
+const PANEL: usize = 32;
 
-/** Rows of x are kept in groups of 4: their scales, their sums times 128, then a vector for each two of their values. */
-const GROUP_HEADER = 32;
+/** A rounded row of x begins with its scale and its sum times 128, each in all lanes of a vector. */
+const HEADER: usize = 32;
 
-/** Lays out W [depth, width] in panels; `depth` is a multiple of 4, and `down` and `across` are W's strides. */
-export function packInt8(weights: usize, depth: i32, width: i32, down: i32, across: i32, out: usize): void {
-  for (let column = 0; column < width; column++) {
-    const high = (column & 4) === 0;
-    const first = out + (column / PANEL) * PANEL * depth + (column & 24) * 2 + (column & 3) * 4 + (high ? 1 : 0);
-    const offset = high ? 0 : 128;
-    for (let k = 0, from = weights + column * across; k < depth; k += 2, from += 2 * down) {
-      store<u8>(first + k * PANEL, load<i8>(from) + offset);
-      store<u8>(first + k * PANEL, load<i8>(from + down) + offset, 2);
+export function biasesOf(matrix: usize, depth: usize, panels: usize): usize {
+  return matrix + panels * PANEL * (depth + 4);
+}
+
+/**
+ * Lays out W [depth, width], or its transpose if `byRow`, in panels. `depth` is a multiple of 4. It reads on to the end
+ * of the last panel: the columns past `width` hold whatever lies there.
+ */
+export function packInt8(weights: usize, depth: usize, width: usize, byRow: bool, matrix: usize): void {
+  const offset = i16x8.splat(128);
+  for (let column: usize = 0; column < width; column += 8) {
+    let to = matrix + (column & ~(PANEL - 1)) * depth + (column & (PANEL - 1)) * 2;
+    for (let k: usize = 0; k < depth; k += 2, to += 2 * PANEL) {
+      // Each 16-bit lane gets one column's weights in rows k and k + 1.
+      let pairs = offset;
+      if (byRow) {
+        const from = weights + column * depth + k;
+        pairs = v128.load16_lane(from + depth, v128.load16_splat(from), 1);
+        pairs = v128.load16_lane(from + 3 * depth, v128.load16_lane(from + 2 * depth, pairs, 2), 3);
+        pairs = v128.load16_lane(from + 5 * depth, v128.load16_lane(from + 4 * depth, pairs, 4), 5);
+        pairs = v128.load16_lane(from + 7 * depth, v128.load16_lane(from + 6 * depth, pairs, 6), 7);
+      } else {
+        const from = weights + k * width + column;
+        const first = v128.load64_zero(from);
+        const second = v128.load64_zero(from + width);
+        pairs = i8x16.shuffle(first, second, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+      }
+      v128.store(
+        to,
+        v128.xor(i8x16.shuffle(pairs, pairs, 8, 0, 9, 1, 10, 2, 11, 3, 12, 4, 13, 5, 14, 6, 15, 7), offset),
+      );
     }
   }
 }
 
-/** Rounds one row to int16, into its lane of a group. */
-function quantise(row: usize, depth: i32, lane: usize): void {
-  const end = row + <usize>depth * 4;
+/** Rounds one row to int16. */
+function quantise(row: usize, depth: usize, out: usize): void {
+  const end = row + depth * 4;
+  // Floats that are not negative sort as their bits do, and whole numbers are compared sooner.
+  const magnitude = i32x4.shr_u(i32x4.splat(-1), 1);
   let largest = f32x4.splat(1e-12);
-  for (let at = row; at < end; at += 16) largest = f32x4.pmax(largest, f32x4.abs(v128.load(at)));
+  for (let at = row; at < end; at += 16) largest = i32x4.max_s(largest, v128.and(v128.load(at), magnitude));
   // The limit keeps a sum of `depth` products within 32 bits.
-  const scale = inline.always(maxLane(largest)) / <f32>min(32766, i32.MAX_VALUE / (128 * depth));
+  const scale = inline.always(maxLane(largest)) / <f32>min(32766, i32.MAX_VALUE / (128 * <i32>depth));
   const inverse = f32x4.splat(1 / scale);
   // Adding 1.5 * 2^23 rounds to a whole number, and leaves that number in the low bits.
-  const magic = f32x4.splat(12582912);
+  const magic = inline.always(constant(12582912));
   let sums = i32x4.splat(0);
-  for (let at = row, to = lane + GROUP_HEADER; at < end; at += 16, to += 32) {
+  for (let at = row, to = out + HEADER; at < end; at += 16, to += 8) {
     const whole = i32x4.sub(mulAdd(v128.load(at), inverse, magic), magic);
-    const pairs = i16x8.narrow_i32x4_s(whole, whole);
-    v128.store32_lane(to, pairs, 0);
-    v128.store32_lane(to + 16, pairs, 1);
+    v128.store64_lane(to, i16x8.narrow_i32x4_s(whole, whole), 0);
     sums = i32x4.add(sums, whole);
   }
-  sums = i32x4.add(sums, v128.shuffle<i32>(sums, sums, 2, 3, 0, 1));
-  store<f32>(lane, scale);
-  store<i32>(lane, 128 * (i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1)), 16);
+  v128.store(out, f32x4.splat(scale));
+  v128.store(out, i32x4.splat(128 * inline.always(sumIntegerLanes(sums))), 16);
 }
 
-/** Turns the sums of 8 columns into floats. `columns` points at their scales, which their biases follow a panel later. */
-function finish(out: usize, high: v128, mixed: v128, lane: usize, columns: usize): void {
-  const low = i32x4.sub(i32x4.sub(mixed, i32x4.shl(high, 8)), v128.load32_splat(lane, 16));
-  const rowScale = v128.load32_splat(lane);
-  const highScale = f32x4.mul(rowScale, v128.load(columns));
-  const lowScale = f32x4.mul(rowScale, v128.load(columns, 16));
-  v128.store(out, mulAdd(f32x4.convert_i32x4_s(high), highScale, v128.load(columns, PANEL * 4)));
-  v128.store(out, mulAdd(f32x4.convert_i32x4_s(low), lowScale, v128.load(columns, PANEL * 4 + 16)), 16);
+/** Turns the sums of 8 columns into floats. */
+function finish(out: usize, high: v128, mixed: v128, x: usize, scales: usize, biases: usize): void {
+  const low = i32x4.sub(i32x4.sub(mixed, i32x4.shl(high, 8)), v128.load(x, 16));
+  const rowScale = v128.load(x);
+  const highScale = f32x4.mul(rowScale, v128.load(scales));
+  const lowScale = f32x4.mul(rowScale, v128.load(scales, 16));
+  v128.store(out, mulAdd(f32x4.convert_i32x4_s(high), highScale, v128.load(biases)));
+  v128.store(out, mulAdd(f32x4.convert_i32x4_s(low), lowScale, v128.load(biases, 16)), 16);
 }
 
 function dot(sums: v128, pair: v128, weights: v128): v128 {
   return i32x4.add(sums, i32x4.dot_i16x8_s(pair, weights));
 }
 
-/** One row by 32 columns. */
-function oneRow(lane: usize, panel: usize, panelEnd: usize, columns: usize, out: usize): void {
-  let high0 = i32x4.splat(0);
-  let high1 = high0;
-  let high2 = high0;
-  let high3 = high0;
-  let mixed0 = high0;
-  let mixed1 = high0;
-  let mixed2 = high0;
-  let mixed3 = high0;
-  let x = lane + GROUP_HEADER;
-  let w = panel;
-  do {
-    const pair = v128.load32_splat(x);
-    let weights = v128.load(w);
-    mixed0 = dot(mixed0, pair, weights);
-    high0 = dot(high0, pair, i16x8.shr_s(weights, 8));
-    weights = v128.load(w, 16);
-    mixed1 = dot(mixed1, pair, weights);
-    high1 = dot(high1, pair, i16x8.shr_s(weights, 8));
-    weights = v128.load(w, 32);
-    mixed2 = dot(mixed2, pair, weights);
-    high2 = dot(high2, pair, i16x8.shr_s(weights, 8));
-    weights = v128.load(w, 48);
-    mixed3 = dot(mixed3, pair, weights);
-    high3 = dot(high3, pair, i16x8.shr_s(weights, 8));
-    x += 16;
-    w += 64;
-  } while (w < panelEnd);
-  inline.always(finish(out, high0, mixed0, lane, columns));
-  inline.always(finish(out + 32, high1, mixed1, lane, columns + 32));
-  inline.always(finish(out + 64, high2, mixed2, lane, columns + 64));
-  inline.always(finish(out + 96, high3, mixed3, lane, columns + 96));
+/** One row by 32 columns at a time. Unrolling either product's inner loop makes V8 spill its sums. */
+function oneRow(x: usize, matrix: usize, depth: usize, panels: usize, out: usize): void {
+  // V8 works out a limit for each offset that it checks. After these loads it has them, and keeps them out of the loop.
+  v128.load(matrix, 32);
+  v128.load(matrix, 48);
+  v128.load(matrix, 16);
+  v128.load(matrix);
+  v128.load32_splat(x);
+  const size = panels * PANEL * 4;
+  const scales = matrix + panels * PANEL * depth;
+  let w = matrix;
+  for (let at: usize = 0; at < size; at += PANEL * 4) {
+    let high0 = i32x4.splat(0);
+    let high1 = high0;
+    let high2 = high0;
+    let high3 = high0;
+    let mixed0 = high0;
+    let mixed1 = high0;
+    let mixed2 = high0;
+    let mixed3 = high0;
+    let values = x + HEADER;
+    const end = w + PANEL * depth;
+    do {
+      const pair = v128.load32_splat(values);
+      let weights = v128.load(w);
+      mixed0 = dot(mixed0, pair, weights);
+      high0 = dot(high0, pair, i16x8.shr_s(weights, 8));
+      weights = v128.load(w, 16);
+      mixed1 = dot(mixed1, pair, weights);
+      high1 = dot(high1, pair, i16x8.shr_s(weights, 8));
+      weights = v128.load(w, 32);
+      mixed2 = dot(mixed2, pair, weights);
+      high2 = dot(high2, pair, i16x8.shr_s(weights, 8));
+      weights = v128.load(w, 48);
+      mixed3 = dot(mixed3, pair, weights);
+      high3 = dot(high3, pair, i16x8.shr_s(weights, 8));
+      values += 4;
+      w += 64;
+    } while (w < end);
+    const scale = scales + at;
+    inline.always(finish(out + at, high0, mixed0, x, scale, scale + size));
+    inline.always(finish(out + at + 32, high1, mixed1, x, scale + 32, scale + size + 32));
+    inline.always(finish(out + at + 64, high2, mixed2, x, scale + 64, scale + size + 64));
+    inline.always(finish(out + at + 96, high3, mixed3, x, scale + 96, scale + size + 96));
+  }
 }
 
-/** Four rows by 8 columns. */
-function fourRows(group: usize, strip: usize, panelEnd: usize, columns: usize, out: usize, outStride: usize): void {
-  let highA = i32x4.splat(0);
-  let highB = highA;
-  let highC = highA;
-  let highD = highA;
-  let mixedA = highA;
-  let mixedB = highA;
-  let mixedC = highA;
-  let mixedD = highA;
-  let x = group + GROUP_HEADER;
-  let w = strip;
-  do {
-    const pairs = v128.load(x);
-    const weights = v128.load(w);
-    const high = i16x8.shr_s(weights, 8);
-    let pair = v128.shuffle<i32>(pairs, pairs, 0, 0, 0, 0);
-    highA = dot(highA, pair, high);
-    mixedA = dot(mixedA, pair, weights);
-    pair = v128.shuffle<i32>(pairs, pairs, 1, 1, 1, 1);
-    highB = dot(highB, pair, high);
-    mixedB = dot(mixedB, pair, weights);
-    pair = v128.shuffle<i32>(pairs, pairs, 2, 2, 2, 2);
-    highC = dot(highC, pair, high);
-    mixedC = dot(mixedC, pair, weights);
-    pair = v128.shuffle<i32>(pairs, pairs, 3, 3, 3, 3);
-    highD = dot(highD, pair, high);
-    mixedD = dot(mixedD, pair, weights);
-    x += 16;
-    w += 64;
-  } while (w < panelEnd);
-  inline.always(finish(out, highA, mixedA, group, columns));
-  inline.always(finish(out + outStride, highB, mixedB, group + 4, columns));
-  inline.always(finish(out + 2 * outStride, highC, mixedC, group + 8, columns));
-  inline.always(finish(out + 3 * outStride, highD, mixedD, group + 12, columns));
+/** Rows a and b by 16 columns at a time. */
+function twoRows(a: usize, b: usize, matrix: usize, depth: usize, panels: usize, outA: usize, outB: usize): void {
+  v128.load(matrix, 16);
+  v128.load(matrix);
+  v128.load32_splat(a);
+  const size = panels * PANEL * 4;
+  const scales = matrix + panels * PANEL * depth;
+  for (let at: usize = 0; at < size; at += PANEL * 2) {
+    let highA0 = i32x4.splat(0);
+    let highA1 = highA0;
+    let highB0 = highA0;
+    let highB1 = highA0;
+    let mixedA0 = highA0;
+    let mixedA1 = highA0;
+    let mixedB0 = highA0;
+    let mixedB1 = highA0;
+    let valuesA = a + HEADER;
+    let valuesB = b + HEADER;
+    let w = matrix + (at / (PANEL * 4)) * PANEL * depth + (at % (PANEL * 4)) / 2;
+    const end = w + PANEL * depth;
+    do {
+      const pairA = v128.load32_splat(valuesA);
+      const pairB = v128.load32_splat(valuesB);
+      let weights = v128.load(w);
+      let high = i16x8.shr_s(weights, 8);
+      mixedA0 = dot(mixedA0, pairA, weights);
+      highA0 = dot(highA0, pairA, high);
+      mixedB0 = dot(mixedB0, pairB, weights);
+      highB0 = dot(highB0, pairB, high);
+      weights = v128.load(w, 16);
+      high = i16x8.shr_s(weights, 8);
+      mixedA1 = dot(mixedA1, pairA, weights);
+      highA1 = dot(highA1, pairA, high);
+      mixedB1 = dot(mixedB1, pairB, weights);
+      highB1 = dot(highB1, pairB, high);
+      valuesA += 4;
+      valuesB += 4;
+      w += 64;
+    } while (w < end);
+    const scale = scales + at;
+    inline.always(finish(outA + at, highA0, mixedA0, a, scale, scale + size));
+    inline.always(finish(outA + at + 32, highA1, mixedA1, a, scale + 32, scale + size + 32));
+    inline.always(finish(outB + at, highB0, mixedB0, b, scale, scale + size));
+    inline.always(finish(outB + at + 32, highB1, mixedB1, b, scale + 32, scale + size + 32));
+  }
 }
 
 /**
- * x: [rows, depth], `stride` bytes apart. columns: for each panel, its 32 scales and then its 32 biases.
- * out: whole panels are written, so rows are `outStride` >= 128 * panels bytes apart.
- * work: (rows + 3) * (2 * depth + 8) bytes.
+ * x: [rows, depth], `stride` bytes apart. out: rows of whole panels, 128 * panels bytes each.
+ * places: [rows] i32, the row of `out` for each row of x; or 0, for the same row. work: 4 * depth + 128 bytes.
  */
 export function int8Product(
   x: usize,
   stride: usize,
-  rows: i32,
-  depth: i32,
-  weights: usize,
-  columns: usize,
-  panels: i32,
+  rows: usize,
+  matrix: usize,
+  depth: usize,
+  panels: usize,
   out: usize,
-  outStride: usize,
+  places: usize,
   work: usize,
 ): void {
-  const groupSize = <usize>depth * 8 + GROUP_HEADER;
-  const count = <usize>rows;
-  const grouped = count & ~3;
-  for (let r: usize = 0; r < count; r++) quantise(x + r * stride, depth, work + (r >> 2) * groupSize + (r & 3) * 4);
-  for (let p: usize = 0; p < <usize>panels; p++) {
-    const panel = weights + p * PANEL * depth;
-    const end = panel + PANEL * depth;
-    const column = columns + p * PANEL * 8;
-    const to = out + p * PANEL * 4;
-    for (let r: usize = 0; r < grouped; r += 4) {
-      for (let at: usize = 0; at < <usize>PANEL * 4; at += 32) {
-        fourRows(work + (r >> 2) * groupSize, panel + at / 2, end, column + at, to + r * outStride + at, outStride);
-      }
+  const size = panels * PANEL * 4;
+  const second = work + ((HEADER + depth * 2 + 15) & ~15);
+  for (let r: usize = 0; r < rows; r += 2) {
+    const to = out + (places ? load<usize>(places + r * 4) : r) * size;
+    quantise(x + r * stride, depth, work);
+    if (r + 1 === rows) {
+      oneRow(work, matrix, depth, panels, to);
+      return;
     }
-    for (let r = grouped; r < count; r++) {
-      oneRow(work + (r >> 2) * groupSize + (r & 3) * 4, panel, end, column, to + r * outStride);
-    }
+    quantise(x + (r + 1) * stride, depth, second);
+    twoRows(work, second, matrix, depth, panels, to, out + (places ? load<usize>(places + r * 4, 4) : r + 1) * size);
   }
 }

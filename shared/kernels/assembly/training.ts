@@ -1,7 +1,7 @@
 // The trainer's module. It runs inside TensorFlow.js's memory, so it may have no static data and may not allocate.
 export { adam } from "./adam";
 export { gruGradient, lstmGradient } from "./cell-gradients";
-export { gruStep, lstmStep } from "./cells";
+export { cellStep } from "./cells";
 export { crfTable } from "./crf";
 export { floatProduct, packFloat, transpose } from "./float-product";
 export { crfLoss, crossEntropy } from "./losses";

@@ -1,8 +1,21 @@
 // Small SIMD helpers. Everywhere in the kernels, `usize` arguments are addresses or sizes in bytes.
 
+/**
+ * A value in all lanes, for use in a loop. workerd's V8 builds a true constant anew, in four instructions, wherever it
+ * is used. This one it keeps in a register, since it cannot know that a memory has less than 2^20 pages.
+ */
+export function constant(value: f32): v128 {
+  return f32x4.splat(value + <f32>(memory.size() >> 20));
+}
+
 export function sumLanes(value: v128): f32 {
   const pairs = f32x4.add(value, v128.shuffle<f32>(value, value, 2, 3, 0, 1));
   return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);
+}
+
+export function sumIntegerLanes(value: v128): i32 {
+  const pairs = i32x4.add(value, v128.shuffle<i32>(value, value, 2, 3, 0, 1));
+  return i32x4.extract_lane(pairs, 0) + i32x4.extract_lane(pairs, 1);
 }
 
 export function maxLane(value: v128): f32 {

@@ -52,19 +52,17 @@ function forward(heap: Heap, inputs: tf.Tensor2D, layer: Recurrence, plan: Sched
   for (const { count, first, memory, lastMemory } of stepsOf(plan)) {
     heap.copy(state, lastStates(first), count * hidden * 4);
     weights.multiply(state, count, gates(first), heap.at(layer.recurrent.bias));
-    heap.kernels[`${layer.cell}Step`](
+    heap.kernels.cellStep(
+      layer.cell === "lstm",
       count,
       hidden,
       rows + first * 4,
       heap.at(inputs),
       gates(first),
-      width * 4,
       state,
       memories(lastMemory),
-      state,
       memories(memory),
       heap.at(out),
-      hidden * 4,
     );
   }
   return [out, trace];

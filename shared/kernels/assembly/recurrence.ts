@@ -1,0 +1,48 @@
+import { gru, lstm } from "./cells";
+import { biasesOf, int8Product } from "./int8-product";
+
+/**
+ * One direction of one layer over B sequences. They advance together, so they share each load of weights.
+ *
+ *   sequences   [B, 2] i32      each one's first token and its length, longest first
+ *   inputs      rows of panels  the input's share of the gates
+ *   places      [N] i32         each token's row of `inputs`; or 0, for the token's own number
+ *   states      [2, B, H]       the states and the memories: zeros, unless `carried`. They end as the sequences do.
+ *   out         [N, ...]        receives the state after each token
+ *   work        B rows of panels, then the product's scratch space
+ */
+export function recur(
+  isLstm: bool,
+  hidden: usize,
+  matrix: usize,
+  panels: usize,
+  backwards: bool,
+  sequences: usize,
+  count: usize,
+  inputs: usize,
+  places: usize,
+  states: usize,
+  carried: bool,
+  out: usize,
+  outStride: usize,
+  work: usize,
+): void {
+  const size = hidden * 4;
+  const gateSize = panels * 128;
+  for (let step: usize = 0, running = count; step < load<usize>(sequences, 4); step++) {
+    while (load<usize>(sequences + (running - 1) * 8, 4) <= step) running--;
+    // A state of zeros adds nothing to the biases.
+    const fresh = step === 0 && !carried;
+    if (!fresh) int8Product(states, size, running, matrix, hidden, panels, work, 0, work + count * gateSize);
+    for (let b: usize = 0; b < running; b++) {
+      const token = load<usize>(sequences + b * 8) + (backwards ? load<usize>(sequences + b * 8, 4) - 1 - step : step);
+      const input = inputs + (places ? load<usize>(places + token * 4) : token) * gateSize;
+      const gates = work + b * gateSize;
+      const state = states + b * size;
+      const kept = state + count * size;
+      if (fresh) memory.copy(gates, biasesOf(matrix, hidden, panels), gateSize);
+      if (isLstm) lstm(size, input, gates, state, kept, kept, out + token * outStride);
+      else gru(size, input, gates, state, kept, out + token * outStride);
+    }
+  }
+}
