@@ -3,6 +3,7 @@
 //   npx tsx scripts/prepare-corpora.ts FOLDER [STEP...]
 
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { sum } from "d3-array";
 import { Random } from "../shared/random.ts";
 import type { Example } from "../trainer/data/example.ts";
@@ -11,7 +12,7 @@ import { readData, type Selection } from "../trainer/data/read.ts";
 import { splitExamples } from "../trainer/data/split.ts";
 import { jsonLines } from "../trainer/data/write.ts";
 import { sentencesOf } from "../trainer/distill/texts.ts";
-import { writeWhole } from "../trainer/files.ts";
+import { readWhole, writeWhole } from "../trainer/files.ts";
 
 const [folder, ...steps] = process.argv.slice(2);
 if (!folder) throw new Error("Name the folder that holds the corpora.");
@@ -25,6 +26,8 @@ async function read(paths: string, options: DataOptions = {}, selection?: Select
     )
   ).examples;
 }
+
+const raw = (paths: string): Promise<Example[]> => read(paths, {}, { textsOnly: true });
 
 async function write(name: string, parts: Record<string, readonly Example[]>): Promise<void> {
   for (const [part, examples] of Object.entries(parts)) {
@@ -80,6 +83,8 @@ async function entities(): Promise<void> {
   const mapped = async (paths: string): Promise<Example[]> =>
     (await read(paths, { mapLabel: [...renames, "*="] })).map(withoutHandles);
   const [wikigold, heldOut] = splitExamples(await mapped("wikigold"), [0.85, 0.15], 1).sides;
+  // A multilingual encoder carries what it learns from English Wikipedia over to Russian.
+  await write("ner-ru", { english: [...wikigold, ...(await mapped("crossner/*/train.txt"))] });
   await write("ner-en", {
     train: [
       ...(await mapped(
@@ -113,7 +118,6 @@ function richInNames(texts: readonly Example[], density: number): Example[] {
 }
 
 async function rawEnglish(): Promise<void> {
-  const raw = async (paths: string): Promise<Example[]> => read(paths, {}, { textsOnly: true });
   await write("raw-en", {
     wikipedia: richInNames(await raw("enwiki-2015"), 0.06),
     gum: richInNames(await raw("gum/dep"), 0.02),
@@ -136,6 +140,13 @@ async function russian(): Promise<void> {
     dev,
     "bsnlp.dev": await bsnlp("bsnlp2021_train_r1"),
     "bsnlp.test": await bsnlp("bsnlp2021_test"),
+  });
+  const { data } = JSON.parse(gunzipSync(await readWhole(join(folder, "squad-xquad/xquad.ru.json.gz"))).toString());
+  const paragraphs: { context: string }[] = data.flatMap(({ paragraphs }: { paragraphs: unknown }) => paragraphs);
+  await write("raw-ru", {
+    wikinews: richInNames(await raw("nerel/NEREL-v1.1/train nerel/NEREL-v1.1/dev nerel/NEREL-v1.1/test"), 0.001),
+    wikipedia: paragraphs.map(({ context }) => ({ text: context, origin: { file: "xquad", line: 1 } })),
+    prose: richInNames(await raw("ruslit/RusLit/**/*.txt"), 0.08).filter(({ text }) => /\p{Ll} \p{Lu}/u.test(text)),
   });
 }
 
