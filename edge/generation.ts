@@ -1,11 +1,10 @@
 import { streamSSE } from "hono/streaming";
 import { DEFAULTS } from "../shared/language/options.ts";
-import type { GenerateOptions, LanguageModel, Piece } from "../shared/model.ts";
+import type { GenerateOptions, Piece, TextGenerator } from "../shared/model.ts";
 import type { AppContext } from "./context.ts";
-import { explain } from "./errors.ts";
 import { limitGeneration } from "./guards/limits.ts";
 import { chunksOf, jsonReply, jsonStream } from "./json-reply.ts";
-import { logFailure } from "./log.ts";
+import { lateError } from "./late-error.ts";
 
 /** A token, and the continuation that it belongs to as that stands so far. */
 export interface Step {
@@ -26,13 +25,13 @@ const TOKENS_BETWEEN_PAUSES = 64;
 
 const TOKENS_BETWEEN_SPACES = 256;
 
-export const tokensAskedFor = ({ maxTokens = DEFAULTS.maxTokens, samples = 1 }: GenerateOptions): number =>
-  maxTokens * samples;
+export const tokensAskedFor = ({ maxTokens, maxLength, samples = 1, beams = 1 }: GenerateOptions): number =>
+  (maxTokens ?? maxLength ?? DEFAULTS.maxTokens) * Math.max(samples, beams);
 
 /** Continues each prompt, within the request's limit. */
 export async function* generate(
   c: AppContext,
-  model: LanguageModel,
+  model: TextGenerator,
   prompts: readonly string[],
   options: GenerateOptions,
 ): AsyncGenerator<Step> {
@@ -71,7 +70,11 @@ export async function whole(
     return true;
   }
   async function* rest(): AsyncGenerator<string> {
-    while (await goesOn()) yield " ";
+    try {
+      while (await goesOn()) yield " ";
+    } catch (thrown) {
+      return yield lateError(c, thrown);
+    }
     yield* chunksOf(replyOf(continuations));
   }
   return (await goesOn()) ? jsonStream(c, rest()) : jsonReply(c, replyOf(continuations));
@@ -92,9 +95,7 @@ export async function streamed(
       }
       if (farewell) await events.writeSSE({ data: farewell });
     } catch (thrown) {
-      const { status, error } = explain(thrown, c.get("requestId"));
-      if (status >= 500) logFailure(c, thrown);
-      await events.writeSSE({ data: JSON.stringify({ error }) });
+      await events.writeSSE({ data: lateError(c, thrown) });
     }
   });
 }

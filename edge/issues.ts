@@ -36,7 +36,7 @@ function wanted(issue: Issue): string {
     case "invalid_value":
       return issue.values.map(shown).join(" or ");
     case "invalid_union":
-      return issue.errors.map(([first]) => wanted(first)).join(", or ");
+      return [...new Set(issue.errors.map(([first]) => wanted(first)))].join(", or ");
     default:
       return "something else";
   }

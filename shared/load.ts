@@ -4,7 +4,7 @@ import { simd } from "./engines/simd/index.ts";
 import { SpanletError } from "./errors.ts";
 import { type ModelFile, type ModelParts, readModelFile } from "./file/model-file.ts";
 import { createLanguageModel } from "./language/language-model.ts";
-import type { Model } from "./model.ts";
+import type { FileModel } from "./model.ts";
 import { createTagger, type TokenRows } from "./tagging/tagger.ts";
 
 export interface LoadOptions {
@@ -15,7 +15,7 @@ export interface LoadOptions {
 }
 
 /** Puts the tokenizer, the features and the decoder around a network. The trainer scores its float network this way. */
-export function createModel(parts: ModelParts, network: Network, context?: TokenRows): Model {
+export function createModel(parts: ModelParts, network: Network, context?: TokenRows): FileModel {
   const { manifest, tensors } = parts;
   const { head } = manifest;
   if (head.task === "ner") return createTagger({ manifest: { ...manifest, head }, tensors }, network, context);
@@ -41,7 +41,7 @@ export function requireSelfContained({ name, manifest }: ModelFile): void {
  * const { entities } = await model.predict("Anna lives in Oslo");
  * ```
  */
-export async function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<Model> {
+export async function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOptions = {}): Promise<FileModel> {
   const { engine = simd, name } = options;
   const file = readModelFile(bytes, name);
   requireSelfContained(file);

@@ -50,6 +50,14 @@ export interface Classification {
 export interface GenerateOptions {
   /** How many tokens to write: 50 by default, and at most `MOST_TOKENS`. */
   readonly maxTokens?: number;
+  /** A model that can end its text, as a transformer can, does not do so before this many tokens. */
+  readonly minTokens?: number;
+  /** In place of `maxTokens`, as Python's `max_length`: it also counts the prompt, or a summary's opening token. */
+  readonly maxLength?: number;
+  /** The same for `minTokens`. */
+  readonly minLength?: number;
+  /** Above 1, a transformer draws nothing, but searches for the likeliest text among this many at a time. */
+  readonly beams?: number;
   /** 0.8 by default; 0 always takes the likeliest token. */
   readonly temperature?: number;
   /** Draws from this many of the likeliest tokens: 40 by default; 0 for all. For a mask, how many fills: 5. */
@@ -89,6 +97,26 @@ export interface Piece {
   readonly logProbability: number;
   /** On a sample's last piece: why there are no more. */
   readonly finish?: "length" | "stop";
+  /** Set on the token with which a model ends its text. */
+  readonly special?: boolean;
+}
+
+export interface ReadOptions extends Pick<PredictOptions, "offsets"> {
+  /** Required. */
+  readonly question?: string;
+  /** Above 1, adds that many `answers`. */
+  readonly topK?: number;
+  /** Gives an empty answer if that is likelier than any span. It suits a model trained for it, as on SQuAD 2. */
+  readonly abstain?: boolean;
+}
+
+/** Whole words of the text. It is empty if there is no answer. */
+export interface Answer {
+  readonly text: string;
+  readonly start: number;
+  readonly end: number;
+  /** The probability of exactly this span, within the window of the text that holds it. */
+  readonly score: number;
 }
 
 export interface Perplexity {
@@ -100,7 +128,7 @@ export interface Perplexity {
 }
 
 interface ModelInfo<Options, Result> {
-  /** Empty for a language model. */
+  /** Empty but for a tagger or a classifier. */
   readonly labels: readonly string[];
   /** The name of the engine that runs it. */
   readonly engine: string;
@@ -119,19 +147,47 @@ export interface Classifier extends ModelInfo<PredictOptions, Classification> {
   readonly task: "classify";
 }
 
-/** `predict` fills the `[MASK]` in a text that has one, and continues any other. */
-export interface LanguageModel
-  extends ModelInfo<PredictOptions & GenerateOptions, Generation | { readonly fills: Fill[] }> {
-  readonly task: "lm";
+export interface TextGenerator {
   generate(prompt: string, options?: GenerateOptions): Promise<Generation>;
   /** One continuation, as it is written. Leaving the loop stops the work. */
   stream(prompt: string, options?: GenerateOptions): AsyncGenerator<string>;
   /** As `stream`, with each token's details, and for each of the samples in turn. */
   pieces(prompt: string, options?: GenerateOptions): AsyncGenerator<Piece>;
+}
+
+interface WordGuesser {
   /** The likeliest tokens for the one `[MASK]` in a text, from the text on both sides. */
   fillMask(text: string, options?: GenerateOptions): Promise<(Fill & { readonly id: number })[]>;
-  /** Of the forward direction, over the lines read as one text. */
+  /** Forwards, over the lines read as one text. A mask filler's is pseudo-perplexity: it masks each token in turn. */
   perplexity(lines: readonly string[]): Promise<Perplexity>;
 }
 
-export type Model = Tagger | Classifier | LanguageModel;
+/** `predict` fills the `[MASK]` in a text that has one, and continues any other. */
+export interface LanguageModel
+  extends ModelInfo<PredictOptions & GenerateOptions, Generation | { readonly fills: Fill[] }>,
+    TextGenerator,
+    WordGuesser {
+  readonly task: "lm";
+}
+
+export interface MaskFiller
+  extends ModelInfo<PredictOptions & GenerateOptions, { readonly fills: Fill[] }>,
+    WordGuesser {
+  readonly task: "fill-mask";
+}
+
+/** Its prompt is the text to summarise. Unless it is given a temperature, it always writes the same. */
+export interface Summarizer extends ModelInfo<PredictOptions & GenerateOptions, Generation>, TextGenerator {
+  readonly task: "summarize";
+}
+
+/** Finds the answer to a question in a text. */
+export interface Reader extends ModelInfo<ReadOptions, Answer & { readonly answers?: Answer[] }> {
+  readonly task: "qa";
+}
+
+/** What a model file can hold. */
+export type FileModel = Tagger | Classifier | LanguageModel;
+
+/** The last three are always transformers, so they run only in Node. */
+export type Model = FileModel | MaskFiller | Summarizer | Reader;

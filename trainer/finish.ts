@@ -1,6 +1,6 @@
 import { readModelFile } from "../shared/file/model-file.ts";
 import { createModel } from "../shared/load.ts";
-import type { Model } from "../shared/model.ts";
+import type { FileModel } from "../shared/model.ts";
 import type { Example } from "./data/example.ts";
 import { exportModel, withWeights } from "./export/export.ts";
 import type { FinalReport } from "./monitor/curves.ts";
@@ -20,7 +20,7 @@ interface Measured {
   readonly assessment?: Assessment;
 }
 
-async function measure(model: Model, dev: readonly Example[]): Promise<Measured> {
+async function measure(model: FileModel, dev: readonly Example[]): Promise<Measured> {
   if (model.task === "lm")
     return { scores: { perplexity: (await model.perplexity(dev.map(({ text }) => text))).perplexity } };
   const assessment = await assess(model, dev);

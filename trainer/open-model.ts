@@ -8,19 +8,21 @@ import { simd } from "../shared/engines/simd/index.ts";
 import { SpanletError } from "../shared/errors.ts";
 import { type ModelFile, readModelFile } from "../shared/file/model-file.ts";
 import { createModel } from "../shared/load.ts";
-import type { Model } from "../shared/model.ts";
+import type { FileModel, Model } from "../shared/model.ts";
 import { applyRules } from "../shared/rules/index.ts";
 import { type CompiledRules, compileRules } from "../shared/rules/read.ts";
 import type { TokenRows } from "../shared/tagging/tagger.ts";
 import { verifyModel } from "./export/checksum.ts";
 import { fileError, readWhole } from "./files.ts";
-import { isTransformer } from "./transformers/load.ts";
+import { isTransformer } from "./transformers/names.ts";
 
 export interface RulesFile {
   readonly path: string;
   readonly bytes: Uint8Array;
   readonly rules: CompiledRules;
 }
+
+export const MODEL_HELP = "an .onnx file, the name of a bundled model, or a transformer: hf:REPO or a folder";
 
 const BUNDLED = ["ner-en", "ner-ru", "sentiment-en", "lm-en"];
 
@@ -41,7 +43,10 @@ export async function openModelFile(name: string): Promise<ModelFile> {
   const bytes = await readFile(pathOf(name)).catch((error: unknown) => {
     const problem = fileError(error, "read", name);
     if (!(problem instanceof SpanletError)) throw problem;
-    throw new SpanletError(`${problem.message} A model is a path, or one of: ${bundledNames().join(", ")}.`);
+    throw new SpanletError(
+      `${problem.message} A model is a path, or one of: ${bundledNames().join(", ")}. ` +
+        "A transformer is hf:OWNER/NAME, or a folder with a config.json.",
+    );
   });
   const file = readModelFile(bytes, name);
   verifyModel(file);
@@ -58,7 +63,7 @@ export function engineNameFor(file: ModelFile): "simd" | "onnxruntime" {
 }
 
 /** A file that reads a transformer gets its features from `context`, or else loads it. */
-export async function modelOf(file: ModelFile, context?: TokenRows): Promise<Model> {
+export async function modelOf(file: ModelFile, context?: TokenRows): Promise<FileModel> {
   const { transformer } = file.manifest.encoder;
   if (transformer && !context) {
     const { reopenContext } = await import("./transformers/context.ts");
@@ -80,13 +85,30 @@ export async function rulesBeside(name: string): Promise<RulesFile | undefined> 
   return { path, bytes, rules: await compileRules(bytes.toString(), path) };
 }
 
-/** A model as it is served: with the rules beside it. */
-export async function openModel(name: string): Promise<Model> {
-  if (isTransformer(name)) return (await import("./transformers/open.ts")).openTransformer(name);
-  const model = await modelOf(await openModelFile(name));
-  const found = await rulesBeside(name);
-  if (!found) return model;
-  const ruled = await applyRules(model, found.rules, found.path);
-  console.error(`Using the rules in ${found.path}.`);
-  return ruled;
+/** A model, and what it was made from. */
+export interface Opened {
+  readonly model: Model;
+  /** The files of its weights. */
+  readonly paths: readonly string[];
+  readonly rules?: RulesFile;
+  /** Whether it runs a transformer. */
+  readonly heavy: boolean;
 }
+
+export async function openWithSources(name: string): Promise<Opened> {
+  if (isTransformer(name)) return (await import("./transformers/open.ts")).openTransformer(name);
+  const file = await openModelFile(name);
+  const opened = {
+    model: await modelOf(file),
+    paths: [pathOf(name)],
+    heavy: Boolean(file.manifest.encoder.transformer),
+  };
+  const rules = await rulesBeside(name);
+  if (!rules) return opened;
+  const model = await applyRules(opened.model, rules.rules, rules.path);
+  console.error(`Using the rules in ${rules.path}.`);
+  return { ...opened, model, rules };
+}
+
+/** A model as it is served: a file with the rules beside it, a bundled name, `hf:REPO` or a transformer's folder. */
+export const openModel = async (name: string): Promise<Model> => (await openWithSources(name)).model;

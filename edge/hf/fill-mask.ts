@@ -1,5 +1,5 @@
 import { MASK } from "../../shared/language/fill-mask.ts";
-import type { Fill, LanguageModel } from "../../shared/model.ts";
+import type { Fill, MaskFiller } from "../../shared/model.ts";
 import { listOf, type Parameters } from "./request.ts";
 
 interface Filled {
@@ -17,7 +17,7 @@ function* sequencesOf(text: string, fills: readonly (Fill & { id: number })[]): 
 }
 
 export async function fillMasks(
-  model: LanguageModel,
+  model: Pick<MaskFiller, "fillMask">,
   texts: readonly string[],
   { top_k, targets }: Parameters,
 ): Promise<Iterable<Filled>[]> {

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { DEFAULTS } from "../../shared/language/options.ts";
 import type { GenerateOptions } from "../../shared/model.ts";
 import { samplingFields, strings } from "../fields.ts";
 
@@ -13,9 +14,15 @@ const lenient = <Shape extends z.core.$ZodShape>(shape: Shape): Nullish<Shape> =
 const texts = () => z.union([z.string(), strings()]);
 
 function generationFields() {
-  const { maxTokens, temperature, topK, topP, seed, stop } = samplingFields();
+  const { maxTokens, minTokens, maxLength, minLength, samples, beams, temperature, topK, topP, seed, stop } =
+    samplingFields();
   return lenient({
     max_new_tokens: maxTokens,
+    min_new_tokens: minTokens,
+    max_length: maxLength,
+    min_length: minLength,
+    num_return_sequences: samples,
+    num_beams: beams,
     temperature,
     top_k: topK,
     top_p: topP,
@@ -35,13 +42,17 @@ const parameters = z.lazy(() =>
       function_to_apply: z.enum(["sigmoid", "softmax", "none"]),
       targets: z.union([z.string(), samplingFields().targets]),
       details: z.boolean(),
+      handle_impossible_answer: z.boolean(),
+      generate_parameters: z.object(generationFields()),
     }),
   }),
 );
 
-export const inferenceRequest = z.lazy(() =>
-  z.object({ inputs: texts(), ...lenient({ parameters, stream: z.boolean() }) }),
-);
+export const inferenceRequest = z.lazy(() => {
+  const asked = z.object({ question: z.string(), context: z.string() });
+  const inputs = z.union([z.string(), strings(), asked, z.array(asked)]);
+  return z.object({ inputs, ...lenient({ parameters, stream: z.boolean() }) });
+});
 
 /** OpenAI's shape. The JavaScript client also puts its own parameters at the top of it. */
 export const completionRequest = z.lazy(() => {
@@ -59,7 +70,13 @@ export const listOf = (value: string | readonly string[]): readonly string[] =>
 
 export const samplingOf = (given: Parameters): GenerateOptions => ({
   maxTokens: given.max_new_tokens ?? undefined,
-  temperature: given.do_sample === false ? 0 : (given.temperature ?? undefined),
+  minTokens: given.min_new_tokens ?? undefined,
+  maxLength: given.max_length ?? undefined,
+  minLength: given.min_length ?? undefined,
+  samples: given.num_return_sequences ?? undefined,
+  beams: given.num_beams ?? undefined,
+  temperature:
+    given.do_sample === false ? 0 : (given.temperature ?? (given.do_sample ? DEFAULTS.temperature : undefined)),
   topK: given.top_k ?? undefined,
   topP: given.top_p ?? undefined,
   seed: given.seed ?? undefined,

@@ -1,22 +1,23 @@
-import type { LanguageModel, Piece } from "../../shared/model.ts";
+import type { LanguageModel, Piece, Summarizer, TextGenerator } from "../../shared/model.ts";
 import type { AppContext } from "../context.ts";
 import { refusal } from "../errors.ts";
 import { type Continuation, generate, type Step, streamed, whole } from "../generation.ts";
 import { type CompletionRequest, type InferenceRequest, listOf, samplingOf } from "./request.ts";
 
-const tokenOf = ({ id, text, logProbability }: Piece): object => ({
+const tokenOf = ({ id, text, logProbability, special = false }: Piece): object => ({
   id,
   text,
   logprob: logProbability,
-  special: false,
+  special,
 });
 
 const textOf = ({ prompt, text }: Continuation, full: boolean): string => (full ? prompt + text : text);
 
-const endingOf = ({ pieces }: Continuation): object => ({
-  finish_reason: pieces.at(-1)?.finish === "stop" ? "stop_sequence" : "length",
-  generated_tokens: pieces.length,
-});
+function endingOf({ pieces }: Continuation): object {
+  const { finish, special } = pieces[pieces.length - 1];
+  const finish_reason = special ? "eos_token" : finish === "stop" ? "stop_sequence" : "length";
+  return { finish_reason, generated_tokens: pieces.length };
+}
 
 const eventOf = ({ piece, continuation }: Step, full: boolean): object => ({
   index: continuation.pieces.length,
@@ -25,27 +26,35 @@ const eventOf = ({ piece, continuation }: Step, full: boolean): object => ({
   details: piece.finish ? endingOf(continuation) : null,
 });
 
-/** Text generation in the shape of Hugging Face's own servers. */
-export async function generateTexts(c: AppContext, model: LanguageModel, request: InferenceRequest): Promise<Response> {
-  const parameters = request.parameters ?? {};
-  const prompts = listOf(request.inputs);
+/** Text generation and summarisation in the shape of Hugging Face's own servers. */
+export async function generateTexts(
+  c: AppContext,
+  model: LanguageModel | Summarizer,
+  prompts: readonly string[],
+  request: InferenceRequest,
+): Promise<Response> {
+  const parameters = { ...request.parameters, ...request.parameters?.generate_parameters };
   const full = parameters.return_full_text ?? false;
   if (request.stream && prompts.length !== 1)
     throw refusal(422, '"stream" continues one text. Send "inputs" as a string.');
   const steps = generate(c, model, prompts, samplingOf(parameters));
   if (request.stream) return streamed(c, steps, (step) => eventOf(step, full));
   const resultOf = (one: Continuation): object => ({
-    generated_text: textOf(one, full),
+    [model.task === "summarize" ? "summary_text" : "generated_text"]: textOf(one, full),
     details: parameters.details ? { ...endingOf(one), prefill: [], tokens: one.pieces.map(tokenOf) } : undefined,
   });
   return whole(c, steps, (all) => all.map(resultOf));
 }
 
 /** The same in the shape of OpenAI's completions. */
-export async function complete(c: AppContext, model: LanguageModel, request: CompletionRequest): Promise<Response> {
+export async function complete(c: AppContext, model: TextGenerator, request: CompletionRequest): Promise<Response> {
   const { prompt, max_tokens, max_new_tokens, n, echo, return_full_text, stream } = request;
   const full = echo ?? return_full_text ?? false;
-  const options = { ...samplingOf({ ...request, max_new_tokens: max_tokens ?? max_new_tokens }), samples: n ?? 1 };
+  const options = samplingOf({
+    ...request,
+    max_new_tokens: max_tokens ?? max_new_tokens,
+    num_return_sequences: n ?? request.num_return_sequences,
+  });
   const steps = generate(c, model, listOf(prompt), options);
   const head = {
     id: `cmpl-${c.get("requestId")}`,

@@ -21,13 +21,12 @@ export const tasksRequest = z.lazy(() =>
   }),
 );
 
-const noLabels = (): Error =>
-  refusal(422, "A language model has no labels to offer. Connect a tagger or a classifier.");
+const noLabels = (): Error => refusal(422, "This model has no labels to offer. Connect a tagger or a classifier.");
 
 /** Label Studio asks again for a task's prediction when this changes. */
 function versionOf(c: AppContext): string {
   const { name, task, hash, rules_hash } = c.get("served").summary;
-  if (task === "lm") throw noLabels();
+  if (task !== "ner" && task !== "classify") throw noLabels();
   const short = (digest: string): string => digest.split(":")[1].slice(0, 8);
   return `${name}@${short(hash)}${rules_hash ? `+${short(rules_hash)}` : ""}`;
 }
@@ -35,7 +34,7 @@ function versionOf(c: AppContext): string {
 async function predict(c: AppContext, { tasks, label_config }: z.output<typeof tasksRequest>): Promise<Response> {
   limitTexts(c, tasks.length);
   const model = await c.get("served").open();
-  if (model.task === "lm") throw noLabels();
+  if (model.task !== "ner" && model.task !== "classify") throw noLabels();
   // Start-up does not pay for the XML parser.
   const { predictTasks } = await import("./predictions.ts");
   const model_version = versionOf(c);

@@ -1,6 +1,13 @@
 import { textOf } from "../../shared/input.ts";
 import { MASK } from "../../shared/language/fill-mask.ts";
-import type { GenerateOptions, Input, LanguageModel } from "../../shared/model.ts";
+import type {
+  GenerateOptions,
+  Input,
+  LanguageModel,
+  MaskFiller,
+  Summarizer,
+  TextGenerator,
+} from "../../shared/model.ts";
 import type { AppContext } from "../context.ts";
 import { refusal } from "../errors.ts";
 import { type Continuation, generate, type Step, streamed, tokensAskedFor, whole } from "../generation.ts";
@@ -9,8 +16,10 @@ import type { PredictReply, Result, TokenEvent } from "./replies.ts";
 import type { PredictRequest } from "./request.ts";
 
 function optionsOf(request: PredictRequest): GenerateOptions {
-  const { max_tokens, top_k, top_p, temperature, seed, stop, samples, targets } = request;
-  return { maxTokens: max_tokens, topK: top_k, topP: top_p, temperature, seed, stop, samples, targets };
+  const { max_tokens, min_tokens, max_length, min_length, top_k, top_p } = request;
+  const { temperature, seed, stop, samples, beams, targets } = request;
+  const lengths = { maxTokens: max_tokens, minTokens: min_tokens, maxLength: max_length, minLength: min_length };
+  return { ...lengths, topK: top_k, topP: top_p, temperature, seed, stop, samples, beams, targets };
 }
 
 function generationOf(continuations: readonly Continuation[]): Result {
@@ -24,10 +33,10 @@ const eventOf = ({ piece, continuation }: Step): TokenEvent => ({
   finish: piece.finish,
 });
 
-/** Fills the texts that have a mask, and continues the others. */
+/** A language model fills the texts that have a mask, and continues the others. The other two do one thing each. */
 export async function answerWithText(
   c: AppContext,
-  model: LanguageModel,
+  model: LanguageModel | MaskFiller | Summarizer,
   inputs: readonly Input[],
   request: PredictRequest,
   replyOf: (results: Result[]) => PredictReply,
@@ -35,19 +44,21 @@ export async function answerWithText(
   const options = optionsOf(request);
   const { samples = 1, topK = 0 } = options;
   const texts = inputs.map(textOf);
-  const prompts = texts.filter((text) => !text.includes(MASK));
-  const masked = texts.filter((text) => text.includes(MASK));
+  const isMasked = (text: string): boolean => (model.task === "lm" ? text.includes(MASK) : model.task === "fill-mask");
+  const prompts = texts.filter((text) => !isMasked(text));
+  const masked = texts.filter(isMasked);
   if (request.stream && (request.texts || masked.length > 0)) {
     throw refusal(422, `"stream" continues one "text" that has no ${MASK}. Leave it out, or send such a text.`);
   }
   limitGeneration(c, prompts.length * tokensAskedFor(options) + masked.length * topK);
-  const steps = generate(c, model, prompts, options);
+  // A mask filler has no prompts, so it is never asked to write.
+  const steps = generate(c, model as TextGenerator, prompts, options);
   if (request.stream) return streamed(c, steps, eventOf);
 
   const fills = await model.predictMany(masked, options);
   return whole(c, steps, (written) =>
     replyOf(
-      texts.map((text) => (text.includes(MASK) ? (fills.shift() as Result) : generationOf(written.splice(0, samples)))),
+      texts.map((text) => (isMasked(text) ? (fills.shift() as Result) : generationOf(written.splice(0, samples)))),
     ),
   );
 }

@@ -7,6 +7,12 @@ import { described, strings } from "../fields.ts";
 function resultSchemas() {
   const score = described("A probability.", z.number());
   const entity = z.object({ text: z.string(), label: z.string(), start: z.int(), end: z.int(), score });
+  const answer = z.object({
+    text: described("Empty if there is none.", z.string()),
+    start: z.int(),
+    end: z.int(),
+    score,
+  });
   return [
     z.object({
       entities: described("In order, and never overlapping. Ranges are half-open.", z.array(entity)),
@@ -19,18 +25,23 @@ function resultSchemas() {
       labels: described("The likeliest first.", z.array(z.object({ label: z.string(), score }))),
       selected: z.optional(described("From a multi-label model: the labels that apply.", strings())),
     }),
-    z.object({ text: described("What follows the prompt.", z.string()), samples: z.optional(strings()) }),
+    z.object({
+      text: described("What follows the prompt, or the summary.", z.string()),
+      samples: z.optional(strings()),
+    }),
     z.object({ fills: z.array(z.object({ text: z.string(), score })) }),
+    z.extend(answer, { answers: z.optional(described('With "top_k": the likeliest first.', z.array(answer))) }),
   ] as const;
 }
 
 export const predictReply = z.lazy(() => {
   const head = { model: z.string(), offsets: z.optional(z.enum(OFFSET_UNITS)) };
   const results = resultSchemas();
-  const [tagging, classification, generation, fills] = results;
+  const [tagging, classification, generation, fills, answer] = results;
   return z.union([
     z.extend(tagging, head),
     z.extend(classification, head),
+    z.extend(answer, head),
     z.extend(generation, head),
     z.extend(fills, head),
     z.object({ ...head, results: z.array(z.union(results)) }),
@@ -48,7 +59,7 @@ export const tokenEvent = z.lazy(() =>
 export const modelSummary = z.lazy(() =>
   z.object({
     name: z.string(),
-    task: z.enum(["ner", "classify", "lm"]),
+    task: z.enum(["ner", "classify", "lm", "fill-mask", "summarize", "qa"]),
     labels: z.readonly(strings()),
     engine: z.string(),
     scores: described("On dev data, when it was trained.", z.record(z.string(), z.number())),

@@ -21,23 +21,42 @@ const taggerFields = () => ({
   ),
 });
 
-function languageFields() {
-  const { maxTokens, topK, topP, ...same } = samplingFields();
-  const stream = described("Sends each token as a server-sent event.", z.boolean());
-  return { max_tokens: maxTokens, top_k: topK, top_p: topP, ...same, stream };
+const readerFields = () => ({
+  question: described("What a reader answers from each text.", z.string()),
+  abstain: described("Gives an empty answer if that is likelier than any span.", z.boolean()),
+});
+
+type Task = Model["task"];
+
+/** The fields that suit only some tasks. */
+const owners = new Map<string, readonly Task[]>();
+
+function only<Fields extends object>(tasks: readonly Task[], fields: Fields): Fields {
+  for (const field of Object.keys(fields)) owners.set(field, tasks);
+  return fields;
 }
 
-/** The fields that suit only one task. */
-const owners = new Map<string, Model["task"]>();
-
-function only<Fields extends object>(task: Model["task"], fields: Fields): Fields {
-  for (const field of Object.keys(fields)) owners.set(field, task);
-  return fields;
+function languageFields() {
+  const { maxTokens, minTokens, maxLength, minLength, topK, topP, targets, ...same } = samplingFields();
+  const lengths = { max_tokens: maxTokens, min_tokens: minTokens, max_length: maxLength, min_length: minLength };
+  const stream = described("Sends each token as a server-sent event.", z.boolean());
+  return {
+    ...only(["lm", "summarize"], { ...lengths, top_p: topP, ...same, stream }),
+    ...only(["lm", "fill-mask", "summarize", "qa"], { top_k: topK }),
+    ...only(["lm", "fill-mask"], { targets }),
+  };
 }
 
 /** Like every schema here it is lazy, so that start-up builds none. */
 export const predictRequest = z.lazy(() =>
-  z.partial(z.strictObject({ ...inputFields(), ...only("ner", taggerFields()), ...only("lm", languageFields()) })),
+  z.partial(
+    z.strictObject({
+      ...inputFields(),
+      ...only(["ner"], taggerFields()),
+      ...languageFields(),
+      ...only(["qa"], readerFields()),
+    }),
+  ),
 );
 
 export type PredictRequest = z.output<typeof predictRequest>;
@@ -45,14 +64,21 @@ export type PredictRequest = z.output<typeof predictRequest>;
 export const isTextAlone = (body: unknown): body is PredictRequest =>
   typeof (body as PredictRequest | null)?.text === "string" && Object.keys(body as object).length === 1;
 
-const KINDS: Record<Model["task"], string> = { ner: "a tagger", classify: "a classifier", lm: "a language model" };
+const KINDS: Record<Task, string> = {
+  ner: "a tagger",
+  classify: "a classifier",
+  lm: "a language model",
+  "fill-mask": "a mask filler",
+  summarize: "a summariser",
+  qa: "a reader",
+};
 
 /** A field that was passed over in silence, such as `redact`, would give a reply that only looks right. */
 export function refuseUnsuited(request: PredictRequest, { name, task }: ModelSummary): void {
   for (const [field, value] of Object.entries(request)) {
     const owner = owners.get(field);
-    if (!owner || owner === task || value === false) continue;
-    throw refusal(422, `"${field}" is for ${KINDS[owner]}, and ${name} is ${KINDS[task]}. Leave it out.`);
+    if (!owner || owner.includes(task) || value === false) continue;
+    throw refusal(422, `"${field}" is for ${KINDS[owner[0]]}, and ${name} is ${KINDS[task]}. Leave it out.`);
   }
 }
 

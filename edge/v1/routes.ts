@@ -19,16 +19,17 @@ async function predict(c: AppContext, request: PredictRequest): Promise<Response
   const inputs = inputsOf(request);
   limitTexts(c, inputs.length);
   const model = await open();
-  const { offsets = "utf16", min_score, labels, redact, texts } = request;
-  const head = { model: summary.name, offsets: model.task === "ner" ? offsets : undefined };
+  const { offsets = "utf16", min_score, labels, redact, texts, question, top_k, abstain } = request;
+  const head = { model: summary.name, offsets: model.task === "ner" || model.task === "qa" ? offsets : undefined };
   const replyOf = (results: Result[]): PredictReply => (texts ? { ...head, results } : { ...head, ...results[0] });
-  if (model.task === "lm") return answerWithText(c, model, inputs, request, replyOf);
+  let results: Result[];
+  if (model.task === "ner")
+    results = await selectEntities(model, inputs, { offsets, minScore: min_score, labels, redact });
+  else if (model.task === "classify") results = await model.predictMany(inputs);
+  else if (model.task === "qa") results = await model.predictMany(inputs, { offsets, question, topK: top_k, abstain });
+  else return answerWithText(c, model, inputs, request, replyOf);
 
-  const reply = replyOf(
-    model.task === "ner"
-      ? await selectEntities(model, inputs, { offsets, minScore: min_score, labels, redact })
-      : await model.predictMany(inputs),
-  );
+  const reply = replyOf(results);
   return Number(c.req.header("Content-Length") ?? Number.NaN) <= SMALL_BODY ? c.json(reply) : jsonReply(c, reply);
 }
 

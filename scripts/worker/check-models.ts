@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { ModelSummary } from "../../edge/index.ts";
@@ -9,6 +8,7 @@ import { applyRules } from "../../shared/rules/index.ts";
 import type { CompiledRules } from "../../shared/rules/read.ts";
 import { fileError } from "../../trainer/files.ts";
 import { modelOf, openModelFile, RULES_SUFFIX, rulesBeside } from "../../trainer/open-model.ts";
+import { summaryOf, URL_NAME } from "../../trainer/serve/catalog.ts";
 import { wasmBytes } from "./wasm-meter.ts";
 
 export interface CheckedModel {
@@ -24,8 +24,6 @@ const MODEL = /\.onnx$/i;
 /** They fill a run of the network with the longest sequences, then with the most, so wasm memory grows to its peak. */
 const TRIALS = ["a ".repeat(2048), "A\n\n".repeat(2048), ...new Array<string>(254).fill("a b c d")];
 
-const hashOf = (content: Uint8Array): string => `sha256:${createHash("sha256").update(content).digest("hex")}`;
-
 /** Does some work with a file, and says how much wasm memory that took. */
 async function metered<T>({ name }: ModelFile, work: () => Promise<T>): Promise<[result: T, wasm: number]> {
   const before = wasmBytes();
@@ -40,7 +38,7 @@ async function metered<T>({ name }: ModelFile, work: () => Promise<T>): Promise<
 
 /** Opens a model, and returns the function that runs it and ends the check. */
 async function beginCheck(name: string, path: string): Promise<() => Promise<CheckedModel>> {
-  if (!/^\w[\w.-]*$/.test(name)) {
+  if (!URL_NAME.test(name)) {
     throw new SpanletError(`The name of ${path} goes into a URL. Use only A-Z, a-z, digits, "_", "-" and ".".`);
   }
   const file = await openModelFile(path);
@@ -50,9 +48,8 @@ async function beginCheck(name: string, path: string): Promise<() => Promise<Che
     const trials = model.task === "lm" ? [TRIALS[0], `${TRIALS[0]}[MASK]${TRIALS[0]}`] : TRIALS;
     const [, running] = await metered<unknown>(file, () => model.predictMany(trials));
     const found = await rulesBeside(path);
-    const { task, labels, engine, scores } = found ? await applyRules(model, found.rules, found.path) : model;
-    const hashes = { hash: hashOf(file.bytes), rules_hash: found && hashOf(found.bytes) };
-    const summary = { name, task, labels, engine, scores, ...hashes };
+    const ruled = found ? await applyRules(model, found.rules, found.path) : model;
+    const summary = await summaryOf(name, ruled, [path], found?.path);
     return { summary, file, rules: found?.rules, wasm: opening + running };
   };
 }

@@ -1,5 +1,5 @@
 import { SpanletError } from "../errors.ts";
-import type { Fill, GenerateOptions } from "../model.ts";
+import type { Fill, GenerateOptions, MaskFiller } from "../model.ts";
 import { softmax } from "../softmax.ts";
 import { batchOf, WINDOW } from "../windows.ts";
 import { within } from "./options.ts";
@@ -37,22 +37,45 @@ async function between(
   return scores;
 }
 
+export function sidesOf(text: string): string[] {
+  const sides = text.split(MASK, 3);
+  if (sides.length === 2) return sides;
+  throw new SpanletError(`The text has ${sides.length > 2 ? "more than one" : "no"} ${MASK}. Give it exactly one.`);
+}
+
+export const fillCount = (topK = 5): number => within("topK", topK, 1, MOST_FILLS, true);
+
+export function unknownTarget(target: string): never {
+  throw new SpanletError(`The target ${JSON.stringify(target)} is not in the model's vocabulary. Leave it out.`);
+}
+
+export const fillOf = (id: number, text: string, score: number): Fill & { id: number } => ({
+  id,
+  text,
+  score: Number(score.toPrecision(4)),
+});
+
+/** The fills as `predict` gives them. */
+export async function predictFills(
+  model: Pick<MaskFiller, "fillMask">,
+  text: string,
+  options?: GenerateOptions,
+): Promise<{ fills: Fill[] }> {
+  return { fills: (await model.fillMask(text, options)).map(({ text, score }) => ({ text, score })) };
+}
+
 export async function fillMask(
   reader: Reader,
   text: string,
   { topK, targets }: GenerateOptions,
 ): Promise<(Fill & { id: number })[]> {
   const { vocabulary } = reader;
-  const sides = text.split(MASK, 3);
-  if (sides.length !== 2)
-    throw new SpanletError(`The text has ${sides.length > 2 ? "more than one" : "no"} ${MASK}. Give it exactly one.`);
-  const count = within("topK", topK ?? 5, 1, MOST_FILLS, true);
-  const unknown = targets?.find((target) => vocabulary.idOf(target) === UNKNOWN);
-  if (unknown !== undefined)
-    throw new SpanletError(`The target ${JSON.stringify(unknown)} is not in the model's vocabulary. Leave it out.`);
+  const sides = sidesOf(text);
+  const count = fillCount(topK);
+  for (const target of targets ?? []) if (vocabulary.idOf(target) === UNKNOWN) unknownTarget(target);
 
   const scores = await between(reader, sides[0], sides[1]);
   const wanted = targets?.length ? [...new Set(targets.map((target) => vocabulary.idOf(target)))] : undefined;
   const ids = wanted?.sort((a, b) => scores[b] - scores[a]).slice(0, count) ?? largest(scores, count, NEGLIGIBLE);
-  return ids.map((id) => ({ id, text: vocabulary.textOf(id), score: Number(scores[id].toPrecision(4)) }));
+  return ids.map((id) => fillOf(id, vocabulary.textOf(id), scores[id]));
 }

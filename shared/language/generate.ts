@@ -12,6 +12,8 @@ import { Writer } from "./writer.ts";
 /** Where the forward stack stands after a prompt, and its scores for the next token. */
 export interface Primed {
   readonly prompt: string;
+  /** In tokens. */
+  readonly length: number;
   readonly last: number;
   readonly carry: Float32Array;
   readonly scores: Float32Array;
@@ -34,8 +36,14 @@ async function advance(
 export async function prime(reader: Reader, prompt: string): Promise<Primed> {
   const source = cut(LINE_END + prompt, reader.unit);
   const carry = new Float32Array(2 * reader.encoder.layers * reader.encoder.hidden);
-  const last = reader.vocabulary.idAt(source, source.tokens.starts.length - 1);
-  return { prompt, last, carry, scores: await advance(reader, source, carry) };
+  const length = source.tokens.starts.length - 1;
+  return {
+    prompt,
+    length,
+    last: reader.vocabulary.idAt(source, length),
+    carry,
+    scores: await advance(reader, source, carry),
+  };
 }
 
 /** Writes continuation number `index` of a prompt. Each token costs one step of the network. */

@@ -9,6 +9,26 @@ import { UNKNOWN } from "./vocabulary.ts";
 /** Each token is predicted from at least this many before it. */
 const CONTEXT = 32;
 
+/** Adds up how unlikely a model found each token of a text. */
+export class Surprise {
+  private loss = 0;
+  private tokens = 0;
+  private unknown = 0;
+
+  /** It overwrites `scores`. */
+  add(scores: Float32Array, answer: number, isUnknown: boolean): void {
+    this.loss -= scores[answer] - softmax(scores);
+    this.tokens++;
+    if (isUnknown) this.unknown++;
+  }
+
+  result(): Perplexity {
+    const { loss, tokens, unknown } = this;
+    if (tokens === 0) throw new SpanletError("There is no text to measure perplexity on.");
+    return { perplexity: Math.exp(loss / tokens), tokens, unknown: unknown / tokens };
+  }
+}
+
 /** Exact: every prediction is a softmax over the whole vocabulary. */
 export async function perplexity(
   { network, featurizer, encoder, unit, vocabulary }: Reader,
@@ -16,9 +36,7 @@ export async function perplexity(
 ): Promise<Perplexity> {
   const source = cut(streamOf(lines), unit);
   const tokens = source.tokens.starts.length - 1;
-  if (tokens === 0) throw new SpanletError("There is no text to measure perplexity on.");
-  let loss = 0;
-  let unknown = 0;
+  const surprise = new Surprise();
   for (const run of runsOf(windowsOf(source, 0, tokens, CONTEXT))) {
     const reads: number[] = [];
     const answers: number[] = [];
@@ -32,10 +50,8 @@ export async function perplexity(
     }
     const scores = await network.run({ ...batchOf(run, featurizer), reads: Int32Array.from(reads) });
     answers.forEach((answer, i) => {
-      const row = scores.subarray(i * vocabulary.size, (i + 1) * vocabulary.size);
-      loss -= row[answer] - softmax(row);
-      if (answer === UNKNOWN) unknown++;
+      surprise.add(scores.subarray(i * vocabulary.size, (i + 1) * vocabulary.size), answer, answer === UNKNOWN);
     });
   }
-  return { perplexity: Math.exp(loss / tokens), tokens, unknown: unknown / tokens };
+  return surprise.result();
 }

@@ -1,26 +1,34 @@
+import { SingleBar } from "cli-progress";
 import type { Command } from "commander";
 import * as z from "zod";
 import { SpanletError } from "../../shared/errors.ts";
-import type { Model } from "../../shared/model.ts";
+import { inTurn } from "../../shared/language/generator.ts";
+import type { Model, Reader, Summarizer } from "../../shared/model.ts";
 import { describeFiles } from "../check/describe.ts";
 import { type Example, labelsOf } from "../data/example.ts";
 import { dataOptions } from "../data/options.ts";
 import { protectInputs } from "../data/output.ts";
-import { quote } from "../data/problems.ts";
+import { located, quote } from "../data/problems.ts";
 import { inputsOf, readData } from "../data/read.ts";
 import { firstOf } from "../data/sources.ts";
 import { suitedTo } from "../data/task.ts";
 import { writeWhole } from "../files.ts";
-import { openModel } from "../open-model.ts";
+import { MODEL_HELP, openModel } from "../open-model.ts";
 import { evaluationPage } from "../report/evaluation.ts";
-import { describePerplexity, describeScores } from "../report/scores.ts";
+import { describeMeans, describePerplexity, describeScores } from "../report/scores.ts";
 import { assess } from "../scoring/evaluate.ts";
+import { readPairs } from "../scoring/pairs.ts";
+import { scoreAnswers, scoreSummaries } from "../scoring/texts.ts";
 import { addFlags, parseFlags } from "./flags.ts";
 
 const flags = z.object({
   json: z.boolean().optional().describe("print the scores as JSON, in fractions of 1"),
   report: z.string().optional().meta({ title: "file.html", description: "write a page of the scores and mistakes" }),
   plainText: z.boolean().optional().describe("send data that has tokens as plain text, for the model to cut"),
+  limit: z.int().min(1).optional().describe("score only the first so many examples"),
+  maxLength: z.int().optional().describe("the most tokens in a summary"),
+  minLength: z.int().optional().describe("the fewest tokens in a summary"),
+  beams: z.int().optional().describe("how many summaries are searched at a time"),
   ...dataOptions.shape,
 });
 
@@ -38,23 +46,46 @@ function warnOfUnknownLabels(model: Model, examples: readonly Example[]): void {
   );
 }
 
+async function evaluatePairs(
+  model: Reader | Summarizer,
+  data: readonly string[],
+  options: z.output<typeof flags>,
+): Promise<void> {
+  const pairs = (await readPairs(model.task, data, options, true)).pairs.slice(0, options.limit);
+  const { maxLength, minLength, beams } = options;
+  const abstain = pairs.some(({ references }) => references.length === 0);
+  const bar = new SingleBar({ barsize: 24, clearOnComplete: true, linewrap: null });
+  bar.start(pairs.length, 0);
+  const written = await inTurn(pairs, async ({ text, question, origin }) => {
+    const result = await model.predict(text, { question, abstain, maxLength, minLength, beams }).catch((error) => {
+      throw error instanceof SpanletError ? new SpanletError(located({ ...origin, message: error.message })) : error;
+    });
+    bar.increment();
+    return result.text;
+  }).finally(() => bar.stop());
+  const references = pairs.map((pair) => pair.references);
+  const scores = (model.task === "qa" ? scoreAnswers : scoreSummaries)(written, references);
+  console.log(options.json ? JSON.stringify(scores) : describeMeans(scores));
+}
+
 export function define(command: Command): void {
-  command.argument("<model>", "an .onnx file, or the name of a bundled model");
+  command.argument("<model>", MODEL_HELP);
   command.argument("<data...>", "labelled files, folders or globs; of a folder with splits, its test or dev part");
   addFlags(command, flags).action(async (name: string, data: string[], given) => {
     const options = parseFlags(flags, given);
     const model = await openModel(name);
-    const textsOnly = model.task === "lm";
+    const textsOnly = model.task !== "ner" && model.task !== "classify";
     if (textsOnly && options.report) throw new SpanletError("--report shows the mistakes of a tagger or a classifier.");
+    if (model.task === "qa" || model.task === "summarize") return evaluatePairs(model, data, options);
     const dataset = await readData(data, options, { textsOnly, parts: (present) => firstOf(present, ["test", "dev"]) });
     protectInputs([options.report], [name, ...inputsOf(dataset)]);
     for (const line of [...describeFiles(dataset.files), ...dataset.problems.summary()]) console.error(line);
-    if (model.task === "lm") {
-      const scores = await model.perplexity(dataset.examples.map(({ text }) => text));
-      console.log(options.json ? JSON.stringify(scores) : describePerplexity(scores));
+    if ("perplexity" in model) {
+      const scores = await model.perplexity(dataset.examples.slice(0, options.limit).map(({ text }) => text));
+      console.log(options.json ? JSON.stringify(scores) : describePerplexity(scores, model.task === "fill-mask"));
       return;
     }
-    const examples = suitedTo(model.task, dataset.examples);
+    const examples = suitedTo(model.task, dataset.examples).slice(0, options.limit);
     warnOfUnknownLabels(model, examples);
 
     const assessment = await assess(model, examples, options);

@@ -18,6 +18,8 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   init: { summary: "write a commented recipe for your data", load: () => import("./init.ts") },
   evaluate: { summary: "score a model on labelled data", load: () => import("./evaluate.ts") },
   predict: { summary: "run a model on a text a line, or on a data file", load: () => import("./predict.ts") },
+  serve: { summary: "serve models and transformers over HTTP, on Node", load: () => import("./serve.ts") },
+  "setup-transformers": { summary: "install what runs transformers", load: () => import("./setup-transformers.ts") },
   "setup-gpu": { summary: "install the GPU backends for training", load: () => import("./setup-gpu.ts") },
 };
 

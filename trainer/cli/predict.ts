@@ -8,7 +8,7 @@ import { readLines } from "../data/lines.ts";
 import type { DataOptions } from "../data/options.ts";
 import { protectInputs, writePieces } from "../data/output.ts";
 import { STANDARD_INPUT, unpackedName } from "../data/text.ts";
-import { openModel } from "../open-model.ts";
+import { MODEL_HELP, openModel } from "../open-model.ts";
 import { type LineOptions, predictLines, type Text } from "../scoring/predict-lines.ts";
 import type { SubmissionName, SubmissionOptions } from "../scoring/submissions.ts";
 
@@ -37,8 +37,32 @@ async function structuredTexts(source: string, flags: Flags): Promise<Text[][]> 
   return Array.from({ length: Math.ceil(examples.length / 1000) }, (_, i) => examples.slice(i * 1000, (i + 1) * 1000));
 }
 
+async function textsFor(
+  model: Model,
+  source: string,
+  folder: boolean,
+  flags: Flags,
+): Promise<AsyncIterable<Text[]> | Text[][]> {
+  const { format, textColumn, question } = flags;
+  const isJson = /\.(jsonl?|ndjson)$/i.test(unpackedName(source)) && format !== "text";
+  if ((model.task === "qa" && question === undefined) || (model.task === "summarize" && isJson)) {
+    if (model.task === "qa" && !isJson && !format?.startsWith("json")) {
+      throw new SpanletError(
+        'A reader needs a question. Pass --question, or a SQuAD file, or JSONL with "question" and "context".',
+      );
+    }
+    const { readPairs } = await import("../scoring/pairs.ts");
+    const { pairs, paths } = await readPairs(model.task, [source], flags, false);
+    protectInputs([flags.out], paths);
+    return [pairs];
+  }
+  const structured = folder || (format !== "text" && (format || textColumn || STRUCTURED.test(unpackedName(source))));
+  return structured ? structuredTexts(source, flags) : plainLines(source, flags);
+}
+
 async function submit(model: Model, source: string, name: SubmissionName | undefined, flags: Flags): Promise<void> {
-  if (model.task === "lm") throw new SpanletError("A shared task's answers come from a tagger or a classifier.");
+  if (model.task !== "ner" && model.task !== "classify")
+    throw new SpanletError("A shared task's answers come from a tagger or a classifier.");
   const { writeSubmission } = await import("../scoring/submissions.ts");
   const paths = await writeSubmission(model, source, name, flags);
   console.error(
@@ -47,7 +71,7 @@ async function submit(model: Model, source: string, name: SubmissionName | undef
 }
 
 async function predict(name: string, source: string, flags: Flags): Promise<void> {
-  const { to, format, textColumn, out } = flags;
+  const { to, format, out } = flags;
   protectInputs([out], [name, source === STANDARD_INPUT ? "/dev/stdin" : source]);
   const model = await openModel(name);
   const folder = statSync(source, { throwIfNoEntry: false })?.isDirectory();
@@ -55,22 +79,29 @@ async function predict(name: string, source: string, flags: Flags): Promise<void
   if (folder && !to && !format) return submit(model, source, undefined, flags);
   if (to === "conll" && model.task !== "ner")
     throw new SpanletError("CoNLL holds entities. Use a tagger, or --to jsonl.");
-  const structured = folder || (format !== "text" && (format || textColumn || STRUCTURED.test(unpackedName(source))));
-  const texts = structured ? await structuredTexts(source, flags) : plainLines(source, flags);
-  await writePieces(out, predictLines(model, texts, flags));
+  await writePieces(out, predictLines(model, await textsFor(model, source, Boolean(folder), flags), flags));
 }
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 export function define(command: Command): void {
   command
-    .argument("<model>", "an .onnx file, or the name of a bundled model")
+    .argument("<model>", MODEL_HELP)
     .argument("[input]", "a text a line; or a data file, a geval challenge or a BSNLP tree", STANDARD_INPUT)
     .addOption(new Option("--to <format>", "what to write").choices(["jsonl", "conll", "geval", "bsnlp"]))
     .option("--out <path>", "a file in place of standard output; for geval and BSNLP, a folder")
     .addOption(new Option("--offsets <unit>", "what start and end count").choices(OFFSET_UNITS).default("codepoint"))
     .addOption(new Option("--scheme <name>", "the tag scheme of CoNLL").choices(SCHEMES).default("iob2"))
     .option("--max-tokens <n>", "how many tokens a language model writes", Number)
+    .option("--min-tokens <n>", "how many a transformer writes before it may end", Number)
+    .option("--max-length <n>", "the most tokens, counting the prompt of a continuation", Number)
+    .option("--min-length <n>", "the fewest, counted in the same way", Number)
+    .option("--samples <n>", "how many texts it writes for each line", Number)
+    .option("--beams <n>", "search for the likeliest text among this many at a time", Number)
+    .option("--top-k <n>", "how many fills or answers; or how many tokens to draw from", Number)
+    .option("--top-p <n>", "draw from the fewest tokens whose probabilities add up to this", Number)
+    .option("--question <text>", "what a reader answers from each text; without it, the input holds the questions")
+    .option("--abstain", "let a reader find that a text has no answer")
     .option("--temperature <n>", "how freely it chooses them; 0 takes the likeliest", Number)
     .option("--seed <n>", "the same seed writes the same text", Number)
     .option("--force", "replace BSNLP .out files")

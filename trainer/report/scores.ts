@@ -1,6 +1,7 @@
 import type { Perplexity } from "../../shared/model.ts";
 import type { Scores } from "../scoring/counts.ts";
 import type { Assessment } from "../scoring/evaluate.ts";
+import type { AnswerScores, SummaryScores } from "../scoring/texts.ts";
 import { percent, table, whole } from "./terminal.ts";
 
 const cellsOf = ({ precision, recall, f1 }: Scores): string[] => [precision, recall, f1].map((share) => percent(share));
@@ -34,5 +35,14 @@ export function describeScores(assessment: Assessment): string {
   return [...scoreTables(assessment).map((rows) => table(rows).join("\n")), summary.join("   ")].join("\n\n");
 }
 
-export const describePerplexity = ({ perplexity, tokens, unknown }: Perplexity): string =>
-  `Perplexity ${perplexity.toFixed(2)}   Tokens ${whole(tokens)}   Outside the vocabulary ${percent(unknown)}%`;
+export const describePerplexity = ({ perplexity, tokens, unknown }: Perplexity, masked = false): string =>
+  `${masked ? "Pseudo-perplexity" : "Perplexity"} ${perplexity.toFixed(2)}   Tokens ${whole(tokens)}   Outside the vocabulary ${percent(unknown)}%`;
+
+export function describeMeans(scores: AnswerScores | SummaryScores): string {
+  const named =
+    "f1" in scores
+      ? { "Exact match": scores.exactMatch, F1: scores.f1 }
+      : { "ROUGE-1": scores.rouge1, "ROUGE-2": scores.rouge2, "ROUGE-L": scores.rougeL };
+  const figures = Object.entries(named).map(([name, share]) => `${name} ${percent(share)}`);
+  return [...figures, `Examples ${whole(scores.examples)}`].join("   ");
+}

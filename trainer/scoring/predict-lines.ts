@@ -1,4 +1,4 @@
-import type { GenerateOptions, Model, Tagging } from "../../shared/model.ts";
+import type { GenerateOptions, Model, ReadOptions, Tagging } from "../../shared/model.ts";
 import type { Scheme } from "../../shared/tagging/schemes.ts";
 import type { OffsetUnit } from "../../shared/text/offsets.ts";
 import type { Example } from "../data/example.ts";
@@ -6,9 +6,10 @@ import { conllBlocks } from "../data/write.ts";
 import { inputOf, predictAll } from "./results.ts";
 
 /** A text to label. One from a data file knows its place there, and its result says so. */
-export type Text = Pick<Example, "text" | "tokens"> & Partial<Pick<Example, "origin">>;
+export type Text = Pick<Example, "text" | "tokens"> &
+  Partial<Pick<Example, "origin">> & { readonly id?: string; readonly question?: string };
 
-export interface LineOptions extends Pick<GenerateOptions, "maxTokens" | "temperature" | "seed"> {
+export interface LineOptions extends GenerateOptions, ReadOptions {
   readonly to?: string;
   readonly offsets: OffsetUnit;
   readonly scheme: Scheme;
@@ -18,17 +19,24 @@ export interface LineOptions extends Pick<GenerateOptions, "maxTokens" | "temper
 export async function* predictLines(
   model: Model,
   batches: AsyncIterable<readonly Text[]> | Iterable<readonly Text[]>,
-  { to, offsets, scheme, maxTokens, temperature, seed }: LineOptions,
+  { to, offsets, scheme, ...given }: LineOptions,
 ): AsyncGenerator<string> {
-  const options = { offsets: to === "conll" ? "utf16" : offsets, maxTokens, temperature, seed };
-  for await (const texts of batches) {
-    const results = await predictAll(model, texts.map(inputOf), options);
-    const lines = results.map((result, i) => {
-      if (to === "conll") return conllBlocks({ ...texts[i], spans: (result as Tagging).entities }, scheme).join("");
-      const { origin, text } = texts[i];
-      const unit = "entities" in result ? offsets : undefined;
-      return `${JSON.stringify({ ...origin, text: origin && text, offsets: unit, ...result })}\n`;
-    });
-    yield lines.join("");
+  const options = { ...given, offsets: to === "conll" ? "utf16" : offsets };
+  const unit = model.task === "ner" || model.task === "qa" ? offsets : undefined;
+  // A reader's texts each have their own question, and what writes is slow enough to show each result as it comes.
+  const batched = model.task === "ner" || model.task === "classify";
+  for await (const batch of batches) {
+    for (const texts of batched ? [batch] : batch.map((text) => [text])) {
+      const results = await predictAll(model, texts.map(inputOf), {
+        ...options,
+        question: texts[0]?.question ?? given.question,
+      });
+      const lines = results.map((result, i) => {
+        if (to === "conll") return conllBlocks({ ...texts[i], spans: (result as Tagging).entities }, scheme).join("");
+        const { origin, id, question, text } = texts[i];
+        return `${JSON.stringify({ ...origin, id, question, text: origin && text, offsets: unit, ...result })}\n`;
+      });
+      yield lines.join("");
+    }
   }
 }

@@ -1,4 +1,4 @@
-import type { Classification, GenerateOptions, Input, Model, PredictOptions } from "../../shared/model.ts";
+import type { Classification, GenerateOptions, Input, Model, PredictOptions, ReadOptions } from "../../shared/model.ts";
 import type { Example } from "../data/example.ts";
 
 /** What a model gives for one input. */
@@ -17,7 +17,7 @@ const BATCH = 512;
 export async function predictAll<Given extends Model>(
   model: Given,
   inputs: readonly Input[],
-  options?: PredictOptions & GenerateOptions,
+  options?: PredictOptions & GenerateOptions & ReadOptions,
 ): Promise<ResultOf<Given>[]> {
   const results: unknown[] = [];
   for (let at = 0; at < inputs.length; at += BATCH) {

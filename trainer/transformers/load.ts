@@ -1,16 +1,13 @@
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { availableParallelism } from "node:os";
-import { join, resolve } from "node:path";
+import type { Config } from "./config.ts";
+import type { Tensor } from "./library.ts";
+import { loadPretrained, type Pretrained } from "./pretrained.ts";
 
-export interface Tensor {
-  readonly data: Float32Array;
-  readonly dims: number[];
-}
+export { folderOf, isTransformer } from "./names.ts";
 
+/** A transformer that reads one sequence at a time. */
 export interface Transformer {
   readonly name: string;
-  readonly config: { id2label?: Record<string, string>; problem_type?: string; hidden_size?: number; dim?: number };
+  readonly config: Config;
   /** The most pieces in a sequence, without the special ones around it. */
   readonly limit: number;
   readonly unknown: number;
@@ -21,53 +18,37 @@ export interface Transformer {
   readonly lead: number;
 }
 
-const partsOf = (name: string): [source: string, dtype: string] => {
-  const [, source, dtype = "fp32"] = /^(.*?)(?::(fp32|fp16|q8|int8|uint8|q4))?$/.exec(name) as RegExpExecArray;
-  return [source, dtype];
-};
+/** Attention grows with the square of the length, and few encoders were trained on more. */
+const LONGEST = 512;
 
-/** The folder that a transformer's name stands for, or undefined for one of the hub. */
-export const folderOf = (name: string): string | undefined => (name.startsWith("hf:") ? undefined : partsOf(name)[0]);
+/** The special pieces on each side of a text. */
+export function frameOf({ tokenizer, encode }: Pretrained): [before: number[], after: number[]] {
+  const [framed, own] = [tokenizer.encode("a"), encode("a")];
+  const lead = framed.indexOf(own[0]);
+  return [framed.slice(0, lead), framed.slice(lead + own.length)];
+}
 
-/** `hf:REPO` or a folder, and then perhaps a precision such as `:q8`. */
-export const isTransformer = (name: string): boolean =>
-  name.startsWith("hf:") || existsSync(join(partsOf(name)[0], "config.json"));
-
-/** `head` names one of the library's classes, such as `AutoModelForTokenClassification`. */
-export async function loadTransformer(name: string, head: string): Promise<Transformer> {
-  process.env.ORT_DISABLE_TELEMETRY ??= "1";
-  const library = createRequire(import.meta.url)("@huggingface/transformers");
-  const [source, dtype] = partsOf(name);
-  const path = source.startsWith("hf:") ? source.slice(3) : resolve(source);
-  const tokenizer = await library.AutoTokenizer.from_pretrained(path);
-  const model = await library[head].from_pretrained(path, {
-    dtype,
-    session_options: { intraOpNumThreads: availableParallelism() },
-  });
-  const encode = (text: string): number[] => tokenizer.encode(text, { add_special_tokens: false });
-  const framed: number[] = tokenizer.encode("a");
-  const lead = framed.indexOf(encode("a")[0]);
-  const [before, after] = [framed.slice(0, lead), framed.slice(lead + encode("a").length)];
+export function transformerOf(pretrained: Pretrained): Transformer {
+  const { name, config, positions, tokenizer, encode, integers, forward } = pretrained;
+  const [before, after] = frameOf(pretrained);
   return {
     name,
-    config: model.config,
-    limit: Math.min(512, tokenizer.model_max_length) - before.length - after.length,
+    config,
+    limit: Math.min(LONGEST, positions) - before.length - after.length,
     unknown: tokenizer.unk_token_id,
-    lead,
+    lead: before.length,
     encode,
     run(sequences) {
       const rows = sequences.map((pieces) => [...before, ...pieces, ...after]);
       const width = Math.max(...rows.map(({ length }) => length));
       const padded = (value: (piece: number) => number, padding: number): unknown =>
-        new library.Tensor(
-          "int64",
-          BigInt64Array.from(
-            rows.flatMap((row) => [...row.map(value), ...new Array(width - row.length).fill(padding)]),
-            BigInt,
-          ),
-          [rows.length, width],
-        );
-      return model({ input_ids: padded((piece) => piece, tokenizer.pad_token_id), attention_mask: padded(() => 1, 0) });
+        integers(rows.map((row) => [...row.map(value), ...new Array(width - row.length).fill(padding)]));
+      const input_ids = padded((piece) => piece, tokenizer.pad_token_id ?? 0);
+      return forward({ input_ids, attention_mask: padded(() => 1, 0) });
     },
   };
 }
+
+/** `head` names one of the library's classes, such as `AutoModelForTokenClassification`. */
+export const loadTransformer = async (name: string, head: string): Promise<Transformer> =>
+  transformerOf(await loadPretrained(name, () => head));

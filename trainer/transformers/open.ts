@@ -1,13 +1,27 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import type { Model } from "../../shared/model.ts";
+import type { Opened } from "../open-model.ts";
 import { createTransformerClassifier } from "./classifier.ts";
-import { folderOf, loadTransformer } from "./load.ts";
+import { pipelineOf } from "./config.ts";
+import { createMaskFiller } from "./fill-mask.ts";
+import { createGenerator } from "./generator.ts";
+import { transformerOf } from "./load.ts";
+import { loadPretrained, type Pretrained } from "./pretrained.ts";
+import { createReader } from "./reader.ts";
+import { createSummarizer } from "./summarizer.ts";
 import { createTransformerTagger } from "./tagger.ts";
 
-export async function openTransformer(name: string): Promise<Model> {
-  const { architectures } = JSON.parse(readFileSync(join(folderOf(name) ?? name, "config.json"), "utf8"));
-  return architectures[0].endsWith("ForTokenClassification")
-    ? createTransformerTagger(await loadTransformer(name, "AutoModelForTokenClassification"))
-    : createTransformerClassifier(await loadTransformer(name, "AutoModelForSequenceClassification"));
+const MAKERS: Record<Model["task"], (pretrained: Pretrained) => Model> = {
+  ner: (pretrained) => createTransformerTagger(transformerOf(pretrained)),
+  classify: (pretrained) => createTransformerClassifier(transformerOf(pretrained)),
+  "fill-mask": createMaskFiller,
+  qa: createReader,
+  summarize: createSummarizer,
+  lm: createGenerator,
+};
+
+/** Its `config.json` tells the task. */
+export async function openTransformer(name: string): Promise<Opened> {
+  const pretrained = await loadPretrained(name, (config) => pipelineOf(name, config).head);
+  const model = MAKERS[pipelineOf(name, pretrained.config).task](pretrained);
+  return { model, paths: pretrained.weights, heavy: true };
 }

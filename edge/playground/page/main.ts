@@ -15,6 +15,20 @@ const TASKS: Record<ModelSummary["task"], { kind: string; hint: string; example:
     example: "The room was small, but the view was lovely.",
   },
   lm: { kind: "Language model", hint: "Ctrl+Enter continues the text. A [MASK] in it is filled.", example: "The city" },
+  "fill-mask": {
+    kind: "Mask filler",
+    hint: "It fills the [MASK] as you type.",
+    example: "Oslo is the [MASK] of Norway.",
+  },
+  summarize: {
+    kind: "Summariser",
+    hint: "Ctrl+Enter summarises the text.",
+    example:
+      "The city council voted on Tuesday to close the old harbour road to cars from next spring. Shop owners had " +
+      "feared losing customers, but a trial last summer brought more visitors, not fewer. Buses and deliveries will " +
+      "still be allowed in the morning. The council will review the closure after two years.",
+  },
+  qa: { kind: "Reader", hint: "It answers as you type.", example: "Anna Berg has run a bakery in Oslo since 2019." },
 };
 
 const TYPING_PAUSE_MS = 150;
@@ -22,6 +36,7 @@ const TYPING_PAUSE_MS = 150;
 const byId = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
 const picker = byId<HTMLSelectElement>("model");
 const input = byId<HTMLTextAreaElement>("text");
+const question = byId<HTMLInputElement>("question");
 const redact = byId<HTMLInputElement>("redact");
 const key = byId<HTMLInputElement>("key");
 const result = byId("result");
@@ -46,7 +61,8 @@ function prepare(): { model: ModelSummary; url: string; body: PredictRequest; si
   const model = models[picker.selectedIndex];
   const body: PredictRequest = { text: input.value };
   if (model.task === "ner" && redact.checked) body.redact = true;
-  if (model.task === "lm" && !input.value.includes("[MASK]")) body.stream = true;
+  if (model.task === "qa") body.question = question.value;
+  if (model.task === "summarize" || (model.task === "lm" && !input.value.includes("[MASK]"))) body.stream = true;
   const url = `${MODELS_URL}/${model.name}`;
   byId("curl").textContent = curlFor(url, body, key.value !== "");
   byId("copy").textContent = "Copy";
@@ -63,7 +79,7 @@ async function run(): Promise<void> {
   try {
     const response = await call(url, key.value.trim(), { method: "POST", body: JSON.stringify(body), signal });
     if (body.stream) {
-      const prose = element("p", "", element("span", "prompt", text));
+      const prose = element("p", "", element("span", "prompt", model.task === "lm" ? text : ""));
       result.replaceChildren(prose);
       for await (const event of eventsOf(response)) prose.append(event.text);
     } else result.replaceChildren(...viewOf(await response.json(), text, model.labels));
@@ -90,6 +106,7 @@ function picked(): void {
   byId("about").textContent = [kind, named, `${engine} engine`].filter(Boolean).join(" · ");
   byId("hint").textContent = hint;
   byId("redacting").hidden = task !== "ner";
+  byId("asking").hidden = task !== "qa";
   const untouched = input.value === "" || Object.values(TASKS).some((one) => one.example === input.value);
   if (untouched) input.value = example;
   run();
@@ -133,6 +150,7 @@ onSubmit("ask", run);
 picker.addEventListener("change", picked);
 redact.addEventListener("change", run);
 input.addEventListener("input", typed);
+question.addEventListener("input", typed);
 input.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && run());
 byId("copy").addEventListener("click", copy);
 connect();

@@ -49,6 +49,10 @@ export function viewOf(reply: PredictReply, text: string, labels: readonly strin
     const words = reply.fills.map(({ text: label, score }) => ({ label, score }));
     return [bars(words, [words[0]?.label])];
   }
+  if ("start" in reply) {
+    const label = "Answer";
+    return [reply.text ? highlighted(text, [{ ...reply, label }], [label]) : element("p", "note", "No answer found.")];
+  }
   if (!("entities" in reply)) return [];
   const view = [highlighted(text, reply.entities, labels)];
   if (reply.entities.length === 0 && text.trim() !== "") view.push(element("p", "note", "No entities found."));

@@ -16,11 +16,13 @@ interface SetUpOptions {
   readonly libtensorflow: string;
 }
 
-function installPackages(backends: readonly Optional[]): void {
+/** Puts optional packages into the home, and runs none of their install scripts. */
+export function installPackages(names: readonly (keyof typeof manifest.peerDependencies)[]): void {
+  mkdirSync(home, { recursive: true });
   if (!existsSync(join(home, "package.json"))) writeFileSync(join(home, "package.json"), '{ "private": true }\n');
   // npm's own node-gyp is on the PATH only for its scripts.
   run("npm", ["pkg", "set", "scripts.gyp=node-gyp"], "See its message above.");
-  const wanted = backends.map((backend) => `${PACKAGES[backend]}@${manifest.peerDependencies[PACKAGES[backend]]}`);
+  const wanted = names.map((name) => `${name}@${manifest.peerDependencies[name].replace("^", "")}`);
   const flags = ["--save-exact", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"];
   run("npm", ["install", "--prefix", ".", ...flags, ...wanted], "See its message above.");
 }
@@ -84,8 +86,7 @@ export function setUp(asked: Optional[], options: SetUpOptions): void {
   const backends: Optional[] =
     asked.length > 0 ? asked : options.cpu || suitsCuda ? ["tensorflow", "webgpu"] : ["webgpu"];
   console.error(`Setting up ${backends.join(" and ")} in ${home}`);
-  mkdirSync(home, { recursive: true });
-  installPackages(backends);
+  installPackages(backends.map((backend) => PACKAGES[backend]));
   if (options.cpu) setUpForCpu(backends);
   else setUpForGpu(backends, options);
 }

@@ -1,0 +1,49 @@
+// What Cloudflare does for the worker, and what a server on someone's own machine needs besides.
+
+import { BlockList, isIP } from "node:net";
+import type { RateLimiter } from "../../edge/settings.ts";
+
+const MINUTE = 60_000;
+/** Callers beyond this many in one minute share a count, so that memory is bounded. */
+const MOST_CALLERS = 100_000;
+
+/** Allows each key so many requests in each minute. */
+export function perMinute(most: number): RateLimiter {
+  const counts = new Map<string, number>();
+  let began = 0;
+  return {
+    async limit({ key }) {
+      if (Date.now() - began >= MINUTE) {
+        began = Date.now();
+        counts.clear();
+      }
+      const caller = counts.has(key) || counts.size < MOST_CALLERS ? key : "";
+      const count = (counts.get(caller) ?? 0) + 1;
+      counts.set(caller, count);
+      return { success: count <= most };
+    },
+  };
+}
+
+const LOOPBACK = new BlockList();
+LOOPBACK.addSubnet("127.0.0.0", 8);
+LOOPBACK.addAddress("::1", "ipv6");
+
+export function isLoopback(host: string): boolean {
+  const address = host.replace(/^\[(.*)\]$/, "$1");
+  if (address === "localhost" || address === "127.0.0.1") return true;
+  return isIP(address) !== 0 && LOOPBACK.check(address, isIP(address) === 6 ? "ipv6" : "ipv4");
+}
+
+/**
+ * Why a server with no keys refuses a request, if it does. Any web page can send to 127.0.0.1, and one whose own name
+ * points there can read the reply too. A tunnel or a proxy would open the server to everyone.
+ */
+export function objectionTo(host: string, origin: string | undefined, origins: readonly string[]): string | undefined {
+  if (!isLoopback(host.replace(/:\d+$/, "").toLowerCase())) {
+    return "This server has no keys, so it answers only as localhost. To use another name, start it with SPANLET_API_KEYS set.";
+  }
+  if (origin === undefined || origin === `http://${host}` || origins.includes(origin) || origins.includes("*"))
+    return undefined;
+  return "This server has no keys, so it answers no other site's pages. List the site in its --cors-origins.";
+}

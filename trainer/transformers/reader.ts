@@ -1,0 +1,117 @@
+import { SpanletError } from "../../shared/errors.ts";
+import { rounded, textOf } from "../../shared/input.ts";
+import { inTurn } from "../../shared/language/generator.ts";
+import { MOST_ANSWERS, within } from "../../shared/language/options.ts";
+import type { Answer, Reader } from "../../shared/model.ts";
+import { softmax } from "../../shared/softmax.ts";
+import { offsetConverter } from "../../shared/text/offsets.ts";
+import { type Aligned, align } from "./alignment.ts";
+import type { Pretrained } from "./pretrained.ts";
+
+// In pieces, as BERT was trained on SQuAD.
+const WINDOW = 384;
+const OVERLAP = 128;
+const LONGEST_ANSWER = 30;
+
+type Candidate = Omit<Answer, "text">;
+
+/** The special pieces around a question and its text, and whether the text's pieces are of a second type. */
+function pairFrameOf({ tokenizer, encode }: Pretrained) {
+  const options = { text_pair: "b", return_tensor: false, return_token_type_ids: true };
+  const { input_ids, token_type_ids } = tokenizer("a", options);
+  const [a, b] = [encode("a"), encode("b")];
+  const first = input_ids.indexOf(a[0]);
+  const second = input_ids.indexOf(b[0], first + a.length);
+  return {
+    before: input_ids.slice(0, first),
+    between: input_ids.slice(first + a.length, second),
+    after: input_ids.slice(second + b.length),
+    textType: token_type_ids?.[second] ?? 0,
+  };
+}
+
+/** The spans of whole words in a window that begins at piece `from`. `opens` and `closes` are each piece's chances. */
+function candidatesOf({ starts, ends }: Aligned, from: number, opens: Float32Array, closes: Float32Array): Candidate[] {
+  const spans = new Map<string, { start: number; end: number; score: number }>();
+  for (let i = 0; i < opens.length; i++) {
+    for (let j = i; j < Math.min(opens.length, i + LONGEST_ANSWER); j++) {
+      const [start, end] = [starts[from + i], ends[from + j]];
+      const span = spans.get(`${start} ${end}`) ?? { start, end, score: 0 };
+      span.score += opens[i] * closes[j];
+      spans.set(`${start} ${end}`, span);
+    }
+  }
+  return [...spans.values()];
+}
+
+/** A span that two windows found keeps the better of its scores. */
+function best(candidates: Candidate[], count: number): Candidate[] {
+  const kept: Candidate[] = [];
+  for (const one of candidates.sort((a, b) => b.score - a.score)) {
+    if (!kept.some(({ start, end }) => start === one.start && end === one.end) && kept.push(one) === count) break;
+  }
+  return kept;
+}
+
+export function createReader(pretrained: Pretrained): Reader {
+  const { positions, encode, integers, forward } = pretrained;
+  const { before, between, after, textType } = pairFrameOf(pretrained);
+  const size = Math.min(WINDOW, positions);
+
+  /** For the start and the end of the answer: the chance that there is none, and then that of each piece. */
+  async function read(head: readonly number[], pieces: readonly number[]): Promise<Float32Array[]> {
+    const row = [...head, ...pieces, ...after];
+    const outputs = await forward({
+      input_ids: integers([row]),
+      attention_mask: integers([row.map(() => 1)]),
+      token_type_ids: integers([row.map((_, i) => (i < head.length ? 0 : textType))]),
+    });
+    return [outputs.start_logits, outputs.end_logits].map(({ data }) => {
+      const chances = Float32Array.of(data[0], ...data.subarray(head.length, head.length + pieces.length));
+      softmax(chances);
+      return chances;
+    });
+  }
+
+  const model: Reader = {
+    task: "qa",
+    labels: [],
+    engine: "transformers",
+    scores: {},
+    predictMany: (inputs, options) => inTurn(inputs, (input) => model.predict(input, options)),
+
+    async predict(input, { question, topK = 1, abstain, offsets = "utf16" } = {}) {
+      if (!question?.trim())
+        throw new SpanletError('A reader answers a question about its text. Give it a "question".');
+      const count = within("topK", topK, 1, MOST_ANSWERS, true);
+      const asked = encode(question.trim());
+      if (asked.length > size / 2) {
+        throw new SpanletError(`The question has ${asked.length} word pieces. Shorten it to at most ${size >> 1}.`);
+      }
+      const text = textOf(input);
+      const aligned = align(text, encode);
+      const head = [...before, ...asked, ...between];
+      const room = size - head.length - after.length;
+      let found: Candidate[] = [];
+      let none = 1;
+      for (let from = 0, to = 0; to < aligned.pieces.length; from = to - Math.min(OVERLAP, room >> 1)) {
+        to = from + room;
+        const [opens, closes] = await read(head, aligned.pieces.slice(from, to));
+        none = Math.min(none, opens[0] * closes[0]);
+        found = best([...found, ...candidatesOf(aligned, from, opens.subarray(1), closes.subarray(1))], count);
+      }
+      if (found.length === 0) found = [{ start: 0, end: 0, score: 0 }];
+      else if (abstain) found = best([...found, { start: 0, end: 0, score: none }], count);
+
+      const convert = offsetConverter(text, offsets);
+      const answers = found.map(({ start, end, score }) => ({
+        text: text.slice(start, end),
+        start: convert(start),
+        end: convert(end),
+        score: rounded(score),
+      }));
+      return count > 1 ? { ...answers[0], answers } : answers[0];
+    },
+  };
+  return model;
+}
