@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Random } from "../random.ts";
-import { sample } from "./sampling.ts";
+import { largest, sample } from "./sampling.ts";
 
 const PROBABILITIES = [0.1, 0.4, 0, 0.2, 0.3];
 
@@ -22,4 +22,11 @@ test.each([
   }
   for (const [id, share] of shares.entries())
     expect(Math.abs(counts[id] / 5000 - share)).toBeLessThanOrEqual(share && 0.025);
+});
+
+test.each([1, 2, 7, 40, 500])("the %i largest are those that a full sort gives, ties and all", (count) => {
+  const random = new Random("largest", count);
+  const values = new Float32Array(300).map(() => random.below(50));
+  const sorted = [...values.keys()].filter((i) => values[i] > 3).sort((a, b) => values[b] - values[a]);
+  expect(largest(values, count, 3)).toEqual(sorted.slice(0, count));
 });

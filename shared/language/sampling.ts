@@ -6,19 +6,32 @@ export const NEGLIGIBLE = 1e-30;
 /** Below this temperature, only the likeliest token has any chance. */
 const COLDEST = 1e-4;
 
-/** The places of the `count` largest values above `floor`, the largest first. It sorts only those that might be. */
+/** In a heap of places whose root has the least value, puts `place` in for the root. Of equals, the later is less. */
+function replaceLeast(heap: number[], place: number, values: Float32Array): void {
+  const less = (a: number, b: number): boolean => values[a] < values[b] || (values[a] === values[b] && a > b);
+  let at = 0;
+  for (let child = 1; child < heap.length; child = 2 * at + 1) {
+    if (child + 1 < heap.length && less(heap[child + 1], heap[child])) child++;
+    if (less(place, heap[child])) break;
+    heap[at] = heap[child];
+    at = child;
+  }
+  heap[at] = place;
+}
+
+/** The places of the `count` largest values above `floor`, the largest first. */
 export function largest(values: Float32Array, count: number, floor = 0): number[] {
-  const found: number[] = [];
-  let least = floor;
-  const prune = (): void => {
-    found.sort((a, b) => values[b] - values[a] || a - b);
-    if (found.length < count) return;
-    found.length = count;
-    least = values[found[count - 1]];
-  };
-  for (let i = 0; i < values.length; i++) if (values[i] > least && found.push(i) >= 2 * count) prune();
-  prune();
-  return found;
+  const descending = (a: number, b: number): number => values[b] - values[a] || a - b;
+  const heap: number[] = [];
+  let i = 0;
+  for (; i < values.length && heap.length < count; i++) if (values[i] > floor) heap.push(i);
+  heap.sort(descending).reverse();
+  for (let least = values[heap[0]]; i < values.length; i++) {
+    if (!(values[i] > least)) continue;
+    replaceLeast(heap, i, values);
+    least = values[heap[0]];
+  }
+  return heap.sort(descending);
 }
 
 export interface Sampling {
@@ -27,32 +40,35 @@ export interface Sampling {
   readonly topP: number;
 }
 
-const sumOf = (ids: readonly number[], values: Float32Array): number => ids.reduce((sum, id) => sum + values[id], 0);
-
-/** The tokens that top-k leaves, and of those the fewest that hold the share `topP` of their probability. */
-function candidatesOf(probabilities: Float32Array, { topK, topP }: Sampling): number[] {
+/** The fewest tokens that hold the share `topP` of the probability. */
+function nucleusOf(probabilities: Float32Array, topP: number): number[] {
   const { length } = probabilities;
-  if (topK === 0 && topP === 1) return Array.from(probabilities.keys()).filter((id) => probabilities[id] > NEGLIGIBLE);
+  if (topP === 1) return Array.from(probabilities.keys()).filter((id) => probabilities[id] > NEGLIGIBLE);
   // All the tokens below this hold less than the nucleus leaves out, so they need not be sorted.
-  const floor = topK > 0 ? NEGLIGIBLE : (1 - topP) / (2 * length);
-  const ranked = largest(probabilities, topK || length, floor);
-  let left = topP * (topK > 0 ? sumOf(ranked, probabilities) : 1);
+  const ranked = largest(probabilities, length, (1 - topP) / (2 * length));
+  let left = topP;
   let count = 0;
   do left -= probabilities[ranked[count++]];
   while (left > 0 && count < ranked.length);
   return ranked.slice(0, count);
 }
 
-/** Draws a token by its score, which it overwrites. */
-export function sample(scores: Float32Array, sampling: Sampling, random: Random): number {
-  if (sampling.temperature < COLDEST) return largest(scores, 1, Number.NEGATIVE_INFINITY)[0];
-  for (let i = 0; i < scores.length; i++) scores[i] /= sampling.temperature;
+function draw(scores: Float32Array, { temperature, topP }: Sampling, random: Random): number {
+  for (let i = 0; i < scores.length; i++) scores[i] /= temperature;
   softmax(scores);
-  const candidates = candidatesOf(scores, sampling);
-  let left = random.float() * sumOf(candidates, scores);
+  const candidates = nucleusOf(scores, topP);
+  let left = random.float() * candidates.reduce((sum, id) => sum + scores[id], 0);
   for (const id of candidates) {
     left -= scores[id];
     if (left < 0) return id;
   }
   return candidates[0];
+}
+
+/** Draws a token by its score, which it may overwrite. Only the tokens that top-k leaves are given probabilities. */
+export function sample(scores: Float32Array, sampling: Sampling, random: Random): number {
+  if (sampling.temperature < COLDEST) return largest(scores, 1, Number.NEGATIVE_INFINITY)[0];
+  if (sampling.topK === 0) return draw(scores, sampling, random);
+  const ids = largest(scores, sampling.topK, Number.NEGATIVE_INFINITY);
+  return ids[draw(new Float32Array(ids.map((id) => scores[id])), sampling, random)];
 }

@@ -1,11 +1,11 @@
 // Small SIMD helpers. Everywhere in the kernels, `usize` arguments are addresses or sizes in bytes.
 
 /**
- * A value in all lanes, for use in a loop. workerd's V8 builds a true constant anew, in four instructions, wherever it
- * is used. This one it keeps in a register, since it cannot know that a memory has less than 2^20 pages.
+ * A zero to add to the constants of a loop, so that they stay in registers: workerd's V8 builds a true constant anew,
+ * in four instructions, wherever it is used. It cannot know that a memory has less than 2^20 pages.
  */
-export function constant(value: f32): v128 {
-  return f32x4.splat(value + <f32>(memory.size() >> 20));
+export function hiddenZero(): f32 {
+  return <f32>(memory.size() >> 20);
 }
 
 export function sumLanes(value: v128): f32 {
