@@ -54,11 +54,18 @@ export class Branches {
     const { table, scales } = this;
     const { rows, weights } = this.index.bagOf(source);
     const sums = new Float32Array(scales.length);
-    for (let i = 0; i < rows.length; i++) {
-      for (let label = 0, at = rows[i] * sums.length; label < sums.length; label++)
-        sums[label] += weights[i] * table[at + label];
+    const labels = sums.length;
+    let i = 0;
+    // With many labels, most of the time goes into updating the sums, so four rows are added at once.
+    for (; i + 4 <= rows.length; i += 4) {
+      const [a, b, c, d] = [rows[i] * labels, rows[i + 1] * labels, rows[i + 2] * labels, rows[i + 3] * labels];
+      const [p, q, r, s] = [weights[i], weights[i + 1], weights[i + 2], weights[i + 3]];
+      for (let k = 0; k < labels; k++) {
+        sums[k] += p * table[a + k] + q * table[b + k] + (r * table[c + k] + s * table[d + k]);
+      }
     }
-    for (let label = 0; label < sums.length; label++) sums[label] *= scales[label];
+    for (; i < rows.length; i++) for (let k = 0; k < labels; k++) sums[k] += weights[i] * table[rows[i] * labels + k];
+    for (let k = 0; k < labels; k++) sums[k] *= scales[k];
     return sums;
   }
 }

@@ -1,6 +1,7 @@
 import { finish, hashOf, mix } from "../features/hash.ts";
 import { KeyTable } from "../features/key-table.ts";
 import { Spelling } from "../features/spelling.ts";
+import { WordMemo } from "../features/word-memo.ts";
 import type { Tensors } from "../file/tensor.ts";
 import type { Tokenized } from "../windows.ts";
 
@@ -10,31 +11,39 @@ const EDGE = 32;
 const SHORTEST = 2;
 const LONGEST = 5;
 
-/** N-grams of words and of characters are weighed apart, or the many of characters would drown the others. */
-export const WORDS = 0;
-export const CHARACTERS = 1;
+/** The tokens whose rows are remembered, and how many rows of character n-grams one of them can have. */
+const REMEMBERED = 4096;
+const MOST_ROWS = 37;
 
 const spelling = new Spelling();
+const runKeys = new Uint32Array(LONGEST * spelling.folded.length);
+const runRows = new Int32Array(runKeys.length);
 
-/** Visits the keys of a text's words, pairs of words, and runs of 2 to 5 characters within a word and its two edges. */
-export function forEachNgram(
-  { text, tokens: { starts, ends } }: Tokenized,
-  visit: (key: number, kind: number) => void,
-): void {
-  let last = 0;
-  for (let token = 0; token < starts.length; token++) {
-    const { folded, length } = spelling.read(text, starts[token], ends[token]);
-    const word = hashOf(WORD_SEED, folded, 0, length);
-    visit(word, WORDS);
-    visit(finish(mix(mix(WORD_SEED, last), word)), WORDS);
-    last = word;
-    for (let first = -1; first < length; first++) {
-      let hash = CHARACTER_SEED;
-      for (let at = first; at <= length && at < first + LONGEST; at++) {
-        hash = mix(hash, at < 0 || at === length ? EDGE : folded[at]);
-        if (at - first + 1 >= SHORTEST) visit(finish(hash), CHARACTERS);
-      }
+const wordKeyOf = ({ folded, length }: Spelling): number => hashOf(WORD_SEED, folded, 0, length);
+
+const pairKeyOf = (last: number, word: number): number => finish(mix(mix(WORD_SEED, last), word));
+
+/** Writes to `runKeys` those of the runs of 2 to 5 characters within a word and its two edges. Returns how many. */
+function hashRuns({ folded, length }: Spelling): number {
+  let count = 0;
+  for (let first = -1; first < length; first++) {
+    let hash = CHARACTER_SEED;
+    for (let at = first; at <= length && at < first + LONGEST; at++) {
+      hash = mix(hash, at < 0 || at === length ? EDGE : folded[at]);
+      if (at - first + 1 >= SHORTEST) runKeys[count++] = finish(hash);
     }
+  }
+  return count;
+}
+
+/** Visits the keys of a text's words, pairs of words, and runs of characters. */
+export function forEachNgram({ text, tokens: { starts, ends } }: Tokenized, visit: (key: number) => void): void {
+  for (let token = 0, last = 0; token < starts.length; token++) {
+    const word = wordKeyOf(spelling.read(text, starts[token], ends[token]));
+    visit(word);
+    visit(pairKeyOf(last, word));
+    last = word;
+    for (let i = 0, count = hashRuns(spelling); i < count; i++) visit(runKeys[i]);
   }
 }
 
@@ -44,11 +53,16 @@ export interface Bag {
   readonly weights: Float32Array;
 }
 
-/** Gives each known n-gram of a text its rarity as a weight, once, with each kind scaled to unit length. */
+/**
+ * Gives each known n-gram of a text its rarity as a weight, once. Those of words and those of characters are each scaled
+ * to unit length, or the many of characters would drown the others.
+ */
 export class NgramIndex {
   private readonly keys: KeyTable;
   private readonly rarity: Uint8Array;
   private readonly seen: Uint8Array;
+  /** For a token: its word's key and row, how many rows its runs have, and those rows if there is room for them. */
+  private readonly memo = new WordMemo(REMEMBERED, 3 + MOST_ROWS);
 
   constructor(tensors: Tensors) {
     this.keys = new KeyTable(tensors["ngrams.keys"].bytes);
@@ -58,19 +72,16 @@ export class NgramIndex {
   }
 
   bagOf(source: Tokenized): Bag {
-    const { keys, rarity, seen } = this;
-    const found: number[][] = [[], []];
-    forEachNgram(source, (key, kind) => {
-      const row = keys.rowOf(key);
-      if (seen[row] === 0) found[kind].push(row);
-      seen[row] = 1;
-    });
-    const rows = new Int32Array(1 + found[WORDS].length + found[CHARACTERS].length);
+    const { rarity, seen } = this;
+    const found = this.rowsOf(source);
+    const rows = new Int32Array(1 + found[0].length + found[1].length);
     const weights = new Float32Array(rows.length);
     weights[0] = 1;
     let at = 1;
     for (const kind of found) {
-      const length = Math.sqrt(kind.reduce((sum, row) => sum + rarity[row] ** 2, 0));
+      let squares = 0;
+      for (const row of kind) squares += rarity[row] * rarity[row];
+      const length = Math.sqrt(squares);
       for (const row of kind) {
         seen[row] = 0;
         rows[at] = row;
@@ -78,5 +89,36 @@ export class NgramIndex {
       }
     }
     return { rows, weights };
+  }
+
+  /** The distinct rows of each kind, which it leaves marked as seen. */
+  private rowsOf({ text, tokens: { starts, ends } }: Tokenized): [words: number[], runs: number[]] {
+    const { keys, seen, memo } = this;
+    const { values } = memo;
+    const words: number[] = [];
+    const runs: number[] = [];
+    const add = (row: number, to: number[]): void => {
+      if (seen[row] === 0) to.push(row);
+      seen[row] = 1;
+    };
+    for (let token = 0, last = 0; token < starts.length; token++) {
+      const at = memo.find(text, starts[token], ends[token]);
+      if (memo.empty || values[at + 2] > MOST_ROWS) {
+        values[at] = wordKeyOf(spelling.read(text, starts[token], ends[token]));
+        values[at + 1] = keys.rowOf(values[at] >>> 0);
+        const count = hashRuns(spelling);
+        keys.rowsOf(runKeys, count, runRows);
+        let known = 0;
+        for (let i = 0; i < count; i++) {
+          if (runRows[i] > 0 && ++known <= MOST_ROWS) values[at + 2 + known] = runRows[i];
+          add(runRows[i], runs);
+        }
+        values[at + 2] = known;
+      } else for (let i = 0; i < values[at + 2]; i++) add(values[at + 3 + i], runs);
+      add(values[at + 1], words);
+      add(keys.rowOf(pairKeyOf(last, values[at])), words);
+      last = values[at];
+    }
+    return [words, runs];
   }
 }

@@ -1,6 +1,7 @@
 import { hashOf } from "./hash.ts";
 import type { KeyTable } from "./key-table.ts";
 import { Spelling } from "./spelling.ts";
+import { WordMemo } from "./word-memo.ts";
 
 type Feature = (token: Spelling) => number;
 
@@ -36,10 +37,13 @@ export interface TokenIds {
   readonly features: Int32Array;
 }
 
+const REMEMBERED = 4096;
+
 /** Turns tokens into rows of a model's tables. Training and serving both go through it. */
 export class Featurizer {
   private readonly spelling = new Spelling();
   private readonly features: readonly Feature[];
+  private readonly memo: WordMemo;
 
   constructor(
     names: readonly FeatureName[],
@@ -47,6 +51,7 @@ export class Featurizer {
     private readonly wordKeys: KeyTable | undefined,
   ) {
     this.features = names.map((name) => FEATURES[name]);
+    this.memo = new WordMemo(REMEMBERED, 1 + names.length);
   }
 
   allocate(tokens: number): TokenIds {
@@ -55,11 +60,15 @@ export class Featurizer {
 
   /** Writes the ids of `text.slice(start, end)` as token `index` of `ids`. */
   write(text: string, start: number, end: number, ids: TokenIds, index: number): void {
-    const { features, featureKeys, wordKeys } = this;
-    const token = this.spelling.read(text, start, end);
-    if (wordKeys) ids.words[index] = wordKeys.rowOfWord(token.wordKey());
-    for (let f = 0; f < features.length; f++) {
-      ids.features[index * features.length + f] = featureKeys.rowOf(features[f](token));
+    const { features, featureKeys, wordKeys, memo } = this;
+    const { values } = memo;
+    const at = memo.find(text, start, end);
+    if (memo.empty) {
+      const token = this.spelling.read(text, start, end);
+      values[at] = wordKeys?.rowOfWord(token.wordKey()) ?? 0;
+      for (let f = 0; f < features.length; f++) values[at + 1 + f] = featureKeys.rowOf(features[f](token));
     }
+    ids.words[index] = values[at];
+    for (let f = 0; f < features.length; f++) ids.features[index * features.length + f] = values[at + 1 + f];
   }
 }

@@ -20,6 +20,8 @@ export const floatsOf = ({ bytes }: StoredTensor): Float32Array => new Float32Ar
 export const int8sOf = ({ bytes }: StoredTensor): Int8Array =>
   new Int8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
 /** The rows of a table with a key for each, and row 0 for the unknown. */
 export const rowsFor = (keys: StoredTensor): number => keys.shape[0] + 1;
 

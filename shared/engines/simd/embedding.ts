@@ -1,13 +1,13 @@
 import type { TokenIds } from "../../features/features.ts";
 import { WordVectors } from "../../features/word-vectors.ts";
-import { floatsOf, int8sOf, type Tensors } from "../../file/tensor.ts";
+import { floatsOf, type Tensors, viewOf } from "../../file/tensor.ts";
 import type { Workspace } from "../../kernels/workspace.ts";
 import type { Rows } from "./dense.ts";
 
 /** Builds the first layer's input. Its tables are most of a model, so they stay in the file's bytes. */
 export class Embedding {
   private readonly vectors: WordVectors;
-  private readonly table: Int8Array;
+  private readonly table: DataView;
   private readonly scales: Float32Array;
 
   constructor(
@@ -15,7 +15,7 @@ export class Embedding {
     tensors: Tensors,
   ) {
     this.vectors = new WordVectors(tensors);
-    this.table = int8sOf(tensors["features.table"]);
+    this.table = viewOf(tensors["features.table"].bytes);
     this.scales = floatsOf(tensors["features.table.scale"]);
   }
 
@@ -26,25 +26,22 @@ export class Embedding {
     const stride = width + vectors.width;
     const address = space.allocate(tokens.length * stride * 4);
     const slots = features.length / words.length;
+    const added = 128 * slots;
     const { floats } = space;
     for (let i = 0, at = address / 4; i < tokens.length; i++, at += stride) {
-      // The width is a multiple of 4.
+      // Four columns at a time: with 128 added to each byte, two of them add up side by side in one number.
       for (let column = 0; column < width; column += 4) {
-        let a = 0;
-        let b = 0;
-        let c = 0;
-        let d = 0;
+        let even = 0;
+        let odd = 0;
         for (let slot = tokens[i] * slots, end = slot + slots; slot < end; slot++) {
-          const from = features[slot] * width + column;
-          a += table[from];
-          b += table[from + 1];
-          c += table[from + 2];
-          d += table[from + 3];
+          const four = table.getInt32(features[slot] * width + column, true) ^ 0x80808080;
+          even += four & 0xff00ff;
+          odd += (four >> 8) & 0xff00ff;
         }
-        floats[at + column] = a * scales[column];
-        floats[at + column + 1] = b * scales[column + 1];
-        floats[at + column + 2] = c * scales[column + 2];
-        floats[at + column + 3] = d * scales[column + 3];
+        floats[at + column] = ((even & 0xffff) - added) * scales[column];
+        floats[at + column + 1] = ((odd & 0xffff) - added) * scales[column + 1];
+        floats[at + column + 2] = ((even >> 16) - added) * scales[column + 2];
+        floats[at + column + 3] = ((odd >> 16) - added) * scales[column + 3];
       }
       vectors.writeOne(words[tokens[i]], floats, at + width);
     }

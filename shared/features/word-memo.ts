@@ -1,0 +1,48 @@
+import { mix } from "./hash.ts";
+
+/** In UTF-16 units. A longer token is rarely seen twice. */
+const LONGEST = 15;
+/** The 32-bit numbers that a token's length and units take. */
+const KEY = (LONGEST + 1) / 2;
+
+/**
+ * Remembers a few numbers for each of the tokens seen lately, without making strings of them. Looking a word up in a
+ * model's tables waits on memory many times; this does once. A token's place follows from its hash alone.
+ */
+export class WordMemo {
+  readonly values: Int32Array;
+  /** Whether the numbers that `find` last pointed to are yet to be written. */
+  empty = true;
+  private readonly units: Uint16Array;
+  private readonly stride: number;
+
+  /** `size`, a power of 2, is how many tokens it holds, and `width` how many numbers each has. */
+  constructor(
+    private readonly size: number,
+    width: number,
+  ) {
+    this.stride = KEY + width;
+    this.values = new Int32Array((size + 1) * this.stride);
+    this.units = new Uint16Array(this.values.buffer);
+  }
+
+  /** Where in `values` the numbers of `text.slice(start, end)` begin. They last until the next call. */
+  find(text: string, start: number, end: number): number {
+    const { units } = this;
+    const length = end - start;
+    this.empty = true;
+    // The entry after the last is for the tokens that are not remembered.
+    if (length === 0 || length > LONGEST) return this.size * this.stride + KEY;
+    let hash = length;
+    for (let at = start; at < end; at++) hash = mix(hash, text.charCodeAt(at));
+    const entry = (hash & (this.size - 1)) * this.stride;
+    let differences = units[2 * entry] ^ length;
+    units[2 * entry] = length;
+    for (let at = start, to = 2 * entry + 1; at < end; at++, to++) {
+      differences |= units[to] ^ text.charCodeAt(at);
+      units[to] = text.charCodeAt(at);
+    }
+    this.empty = differences !== 0;
+    return entry + KEY;
+  }
+}
