@@ -18,16 +18,18 @@ import { v1Routes } from "./v1/routes.ts";
 
 export interface AppOptions {
   readonly models: readonly ServedModel[];
+  /** Values for the variables that the worker is not given. */
+  readonly defaults?: Bindings;
 }
 
 const NO_BINDINGS: Bindings = {};
 
 /** Reads the settings, once for each isolate, and does what they ask around a request. */
-function configured(): MiddlewareHandler<AppEnv> {
+function configured(defaults?: Bindings): MiddlewareHandler<AppEnv> {
   const known = new WeakMap<Bindings, Settings>();
   return async (c, next) => {
     const env = c.env ?? NO_BINDINGS;
-    const settings = known.get(env) ?? (await readSettings(env));
+    const settings = known.get(env) ?? (await readSettings({ ...defaults, ...env }));
     known.set(env, settings);
     c.set("settings", settings);
     if (settings.origins.length === 0) await next();
@@ -43,7 +45,7 @@ function configured(): MiddlewareHandler<AppEnv> {
  * export default new Hono().route("/nlp", createApp({ models }));
  * ```
  */
-export function createApp({ models }: AppOptions) {
+export function createApp({ models, defaults }: AppOptions) {
   return new Hono<AppEnv>()
     .onError((thrown, c) => {
       const { status, error } = explain(thrown, c.get("requestId"));
@@ -56,7 +58,7 @@ export function createApp({ models }: AppOptions) {
         "There is no such route. To run a model, POST to /v1/models/NAME. GET /openapi.json lists the rest.",
       );
     })
-    .use(requestId(), configured())
+    .use(requestId(), configured(defaults))
     .get("/health", (c) => c.json({ status: "ok" }))
     .get("/", playground)
     .use(access)

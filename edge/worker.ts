@@ -1,7 +1,5 @@
-import { models } from "#deployment";
-import { createApp } from "./app.ts";
-import { warmUp } from "./warm-up.ts";
+// The deployment's module is made of the built package, so the app must be too.
+import { createApp } from "spanlet/edge";
+import * as deployment from "#deployment";
 
-await warmUp(models);
-
-export default createApp({ models });
+export default createApp(deployment);

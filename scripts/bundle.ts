@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { build } from "esbuild";
+import { PARTS } from "../trainer/deploy/parts.ts";
 import { writeWhole } from "../trainer/files.ts";
 
 /** Each file of `dist/`, and its source. What they have in common goes into `dist/chunks/`, once. */
@@ -10,6 +11,7 @@ const ENTRIES = {
   trainer: "trainer/index.ts",
   onnxruntime: "shared/engines/onnxruntime.ts",
   "replica-worker": "trainer/training/replica-worker.ts",
+  ...Object.fromEntries(Object.entries(PARTS).map(([name, source]) => [`parts/${name}`, source])),
 };
 
 /** Writes the command and the library into `dist/`. */

@@ -1,8 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Engine } from "../shared/engines/engine.ts";
 import { simd } from "../shared/engines/simd/index.ts";
 import { SpanletError } from "../shared/errors.ts";
@@ -14,6 +13,7 @@ import { type CompiledRules, compileRules } from "../shared/rules/read.ts";
 import type { TokenRows } from "../shared/tagging/tagger.ts";
 import { verifyModel } from "./export/checksum.ts";
 import { fileError, readWhole } from "./files.ts";
+import { packageRoot } from "./package-root.ts";
 import { isTransformer } from "./transformers/names.ts";
 
 export interface RulesFile {
@@ -26,8 +26,7 @@ export const MODEL_HELP = "an .onnx file, the name of a bundled model, or a tran
 
 const BUNDLED = ["ner-en", "ner-ru", "sentiment-en", "lm-en"];
 
-const bundledPath = (name: string): string =>
-  join(dirname(createRequire(import.meta.url).resolve("spanlet/package.json")), "models", `${name}.onnx`);
+const bundledPath = (name: string): string => join(packageRoot(), "models", `${name}.onnx`);
 
 export const bundledNames = (): string[] => BUNDLED.filter((name) => existsSync(bundledPath(name)));
 

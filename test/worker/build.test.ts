@@ -2,10 +2,12 @@ import { cpSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSy
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { checkModels } from "../../scripts/worker/check-models.ts";
-import { memoryNeeded } from "../../scripts/worker/fit.ts";
-import { writeDeployment } from "../../scripts/worker/write-deployment.ts";
+import { createApp } from "../../edge/index.ts";
+import { checkModels } from "../../trainer/deploy/check-models.ts";
+import { fitOf } from "../../trainer/deploy/fit.ts";
+import { writeDeployment } from "../../trainer/deploy/write-deployment.ts";
 import { openModel } from "../../trainer/open-model.ts";
+import { OPEN, models as served } from "./app.ts";
 import { tinyModels } from "./served.ts";
 import { bundleWorker } from "./workerd.ts";
 
@@ -52,22 +54,31 @@ test("only the models named go out, with only the code that they need", async ()
     await writeDeployment(await checkModels(models, names), out);
     return readFileSync(join(out, "models.js"), "utf8");
   };
-  expect(await written("ruled")).toMatch(/regexFinder/);
+  expect(await written("ruled")).toMatch(/regexFinder.*await warmUp/s);
   expect(await written("tagger", "writer")).not.toMatch(/rule[sd]|regex|onnxruntime/);
-  expect(readdirSync(out).sort()).toEqual(["models.js", "tagger.model.bin", "writer.model.bin"]);
+  expect(readdirSync(out).sort()).toEqual(["models.d.ts", "models.js", "tagger.model.bin", "writer.model.bin"]);
   await expect(written("other")).rejects.toThrow(/"other".*classifier, ruled, tagger, writer/);
   await expect(checkModels(scratch(), [])).rejects.toThrow(/holds no \.onnx file/);
 });
 
-test("a set that will not fit is refused", async () => {
+test("a large set lowers the limit on a body, and one that still will not fit is refused", async () => {
   const [one] = await checkModels(models, ["tagger"]);
   const sized = (file, wasm) => ({ ...one, file: { bytes: { length: file * 2 ** 20 } }, wasm: wasm * 2 ** 20 });
   expect(one.wasm).toBeGreaterThan(0);
-  expect(memoryNeeded([sized(8, 5), sized(8, 5)])).toBeLessThan(128 * 2 ** 20);
-  expect(() => memoryNeeded([sized(20, 25), sized(20, 25)])).toThrow(
-    /do not fit.*memory.*tagger 45\.0 MB.*SPANLET_MODELS/,
-  );
-  expect(() => memoryNeeded([sized(70, 1)])).toThrow(/a bundle of 71\.0 MB/);
+  expect(fitOf([sized(8, 5), sized(8, 5)])).toEqual({ memory: 90 * 2 ** 20, defaults: {} });
+  expect(fitOf([sized(20, 25), sized(20, 25)])).toEqual({
+    memory: 126 * 2 ** 20,
+    defaults: { MAX_BODY_BYTES: 2 ** 19 },
+  });
+  expect(() => fitOf([sized(20, 35), sized(20, 35)])).toThrow(/do not fit.*memory.*tagger 55\.0 MB.*SPANLET_MODELS/);
+  expect(() => fitOf([sized(70, 1)])).toThrow(/a bundle of 71\.0 MB/);
+});
+
+test("the build's limit holds unless the worker is given its own", async () => {
+  const app = createApp({ models: served, defaults: { MAX_BODY_BYTES: 500 } });
+  const request = { method: "POST", body: JSON.stringify({ text: "Anna".padEnd(700) }) };
+  const statusWith = async (env) => (await app.request("/v1/models/tagger", request, { ...OPEN, ...env })).status;
+  expect([await statusWith({}), await statusWith({ MAX_BODY_BYTES: "900" })]).toEqual([413, 200]);
 });
 
 test("the command line follows the rules beside a model too", async () => {

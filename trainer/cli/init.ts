@@ -1,80 +1,75 @@
 import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import type { Command } from "commander";
-import { stringify } from "smol-toml";
 import * as z from "zod";
+import { SpanletError } from "../../shared/errors.ts";
 import { dataOptions } from "../data/options.ts";
 import { protectExisting, protectInputs, writePieces } from "../data/output.ts";
-import { printable } from "../data/problems.ts";
 import { readTrainingData } from "../data/training-data.ts";
+import { writeProject } from "../deploy/project.ts";
 import { kebab } from "../kebab.ts";
+import { recipeText } from "../recipe-template.ts";
 import { settingsSchema } from "../settings.ts";
 import { addFlags, parseFlags } from "./flags.ts";
 
 const flags = z.object({
+  worker: z
+    .string()
+    .min(1)
+    .optional()
+    .meta({ title: "folder", description: "write a worker's project there, and no recipe" }),
   out: z.string().default("spanlet.toml").meta({ title: "file.toml", description: "the recipe; - prints it" }),
-  force: z.boolean().optional().describe("replace the recipe if it exists"),
+  force: z.boolean().optional().describe("replace files that exist"),
   ...settingsSchema.pick({ dev: true, task: true, vectors: true }).shape,
   ...dataOptions.shape,
 });
 
-type Field = z.core.JSONSchema.JSONSchema;
-
-const comment = (text: string): string => `# ${printable(text)}`;
-
-/** A setting under its description. One with no value is commented out, and shows its default or the form of a value. */
-function entry(key: string, field: Field, value: unknown): string {
-  const assignment = (shown: unknown): string => stringify({ [kebab(key)]: shown }).trim();
-  const help = comment(`${field.description}${field.enum ? `: ${field.enum.join(", ")}` : ""}`);
-  if (value !== undefined) return `${help}\n${assignment(value)}`;
-  const example = field.default ?? field.enum?.[0] ?? (field.type === "boolean" ? false : undefined);
-  if (example !== undefined) return `${help}\n# ${assignment(example)}`;
-  const blank = `<${field.title ?? "number"}>`;
-  return `${help}\n# ${kebab(key)} = ${field.type === "array" ? `["${blank}"]` : field.type === "string" ? `"${blank}"` : blank}`;
+async function initRecipe(
+  data: string[],
+  { out, force, dev, vectors, ...options }: Omit<z.output<typeof flags>, "worker">,
+): Promise<void> {
+  if (data.length === 0)
+    throw new SpanletError("Name the data for a recipe, or give --worker FOLDER for a worker's project.");
+  const printed = out === "-";
+  if (!printed) {
+    protectInputs([out], [...data, ...dev]);
+    protectExisting([out], force);
+  }
+  const findings: string[] = [];
+  const { task } = await readTrainingData({ ...options, data, dev, seed: 1 }, (line) => findings.push(line));
+  const moved = (path: string): string =>
+    isAbsolute(path) || path === "none" ? path : relative(resolve(dirname(out)), path).replaceAll(sep, "/") || ".";
+  const name = printed ? "spanlet" : basename(out).replace(/\.toml$/i, "");
+  const values = {
+    ...options,
+    task,
+    data: data.map(moved),
+    dev: dev.length > 0 ? dev.map(moved) : undefined,
+    vectors: vectors && moved(vectors),
+    out: `${name === "spanlet" ? "model" : name}.onnx`,
+  };
+  await writePieces(out, [recipeText(values, findings)]);
+  if (!printed) console.error([...findings, `Wrote ${out}. Train with: spanlet train ${out}`].join("\n"));
 }
 
-function recipeText(values: Record<string, unknown>, findings: readonly string[]): string {
-  const fields = Object.entries(z.toJSONSchema(settingsSchema, { io: "input" }).properties ?? {}) as [string, Field][];
-  const section = (title: string, has: (key: string) => boolean): string[] => [
-    comment(`--- ${title} ---`),
-    ...fields.filter(([key]) => has(key)).map(([key, field]) => entry(key, field, values[key])),
-  ];
-  const unset = (key: string): boolean => values[key] === undefined;
-  const parts = [
-    ['A recipe for "spanlet train". Its paths start from its own folder, and flags override it.', ...findings]
-      .map(comment)
-      .join("\n"),
-    ...section("This run", (key) => !unset(key)),
-    ...section(
-      "The model and its training: remove a # to change a setting",
-      (key) => unset(key) && !(key in dataOptions.shape),
-    ),
-    ...section("How the data is read", (key) => unset(key) && key in dataOptions.shape),
-  ];
-  return `${parts.join("\n\n")}\n`;
+async function initWorker(folder: string, models: string[], force?: boolean): Promise<void> {
+  const files = await writeProject(folder, models, force);
+  console.error(`Wrote ${files.join(", ")} in ${folder}. It serves every model in its models/. There, run:
+  npm install
+  npm start                           # on this machine, with no key
+  npx wrangler deploy
+  npx wrangler secret put API_KEYS    # a deployed worker is closed until it has a key`);
 }
 
 export function define(command: Command): void {
-  addFlags(command.argument("<data...>", "files, folders or globs"), flags).action(async (data: string[], given) => {
-    const { out, force, dev, vectors, ...options } = parseFlags(flags, given);
-    const printed = out === "-";
-    if (!printed) {
-      protectInputs([out], [...data, ...dev]);
-      protectExisting([out], force);
-    }
-    const findings: string[] = [];
-    const { task } = await readTrainingData({ ...options, data, dev, seed: 1 }, (line) => findings.push(line));
-    const moved = (path: string): string =>
-      isAbsolute(path) || path === "none" ? path : relative(resolve(dirname(out)), path).replaceAll(sep, "/") || ".";
-    const name = printed ? "spanlet" : basename(out).replace(/\.toml$/i, "");
-    const values = {
-      ...options,
-      task,
-      data: data.map(moved),
-      dev: dev.length > 0 ? dev.map(moved) : undefined,
-      vectors: vectors && moved(vectors),
-      out: `${name === "spanlet" ? "model" : name}.onnx`,
-    };
-    await writePieces(out, [recipeText(values, findings)]);
-    if (!printed) console.error([...findings, `Wrote ${out}. Train with: spanlet train ${out}`].join("\n"));
+  command.argument(
+    "[files...]",
+    "for a recipe: data files, folders or globs. With --worker: the models to start with (default: ner-en)",
+  );
+  addFlags(command, flags).action(async (files: string[], given) => {
+    const { worker, ...options } = parseFlags(flags, given);
+    if (worker === undefined) return initRecipe(files, options);
+    const idle = Object.keys(given).find((key) => key !== "worker" && key !== "force");
+    if (idle) throw new SpanletError(`--${kebab(idle)} is for a recipe. Leave it out, or leave out --worker.`);
+    return initWorker(worker, files, options.force);
   });
 }

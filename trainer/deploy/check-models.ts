@@ -1,25 +1,22 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import type { ModelSummary } from "../../edge/index.ts";
 import { SpanletError } from "../../shared/errors.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
 import { requireSelfContained } from "../../shared/load.ts";
 import { applyRules } from "../../shared/rules/index.ts";
 import type { CompiledRules } from "../../shared/rules/read.ts";
-import { fileError } from "../../trainer/files.ts";
-import { modelOf, openModelFile, RULES_SUFFIX, rulesBeside } from "../../trainer/open-model.ts";
-import { summaryOf, URL_NAME } from "../../trainer/serve/catalog.ts";
+import { fileError } from "../files.ts";
+import { modelOf, openModelFile, RULES_SUFFIX, rulesBeside } from "../open-model.ts";
+import { type Entry, summaryOf } from "../serve/catalog.ts";
+import { MODEL_SUFFIX, servedName } from "./names.ts";
 import { wasmBytes } from "./wasm-meter.ts";
 
-export interface CheckedModel {
-  readonly summary: ModelSummary;
+export interface CheckedModel extends Pick<Entry, "summary"> {
   readonly file: ModelFile;
   readonly rules?: CompiledRules;
   /** The bytes of wasm memory that it added to that of the models before it. */
   readonly wasm: number;
 }
-
-const MODEL = /\.onnx$/i;
 
 /** They fill a run of the network with the longest sequences, then with the most, so wasm memory grows to its peak. */
 const TRIALS = ["a ".repeat(2048), "A\n\n".repeat(2048), ...new Array<string>(254).fill("a b c d")];
@@ -37,10 +34,8 @@ async function metered<T>({ name }: ModelFile, work: () => Promise<T>): Promise<
 }
 
 /** Opens a model, and returns the function that runs it and ends the check. */
-async function beginCheck(name: string, path: string): Promise<() => Promise<CheckedModel>> {
-  if (!URL_NAME.test(name)) {
-    throw new SpanletError(`The name of ${path} goes into a URL. Use only A-Z, a-z, digits, "_", "-" and ".".`);
-  }
+async function beginCheck(path: string): Promise<() => Promise<CheckedModel>> {
+  const name = servedName(path);
   const file = await openModelFile(path);
   requireSelfContained(file);
   const [model, opening] = await metered(file, () => modelOf(file));
@@ -59,8 +54,8 @@ export async function checkModels(folder: string, names: readonly string[]): Pro
   const listed = await readdir(folder).catch((error: unknown) => Promise.reject(fileError(error, "read", folder)));
   // macOS leaves a `._NAME` beside each file that it copies to another file system.
   const files = listed.filter((file) => !file.startsWith(".")).sort();
-  const found = files.filter((file) => MODEL.test(file));
-  const paths = new Map(found.map((file) => [file.replace(MODEL, ""), join(folder, file)]));
+  const found = files.filter((file) => MODEL_SUFFIX.test(file));
+  const paths = new Map(found.map((file) => [file.replace(MODEL_SUFFIX, ""), join(folder, file)]));
   if (paths.size === 0) {
     throw new SpanletError(`${folder} holds no .onnx file. Write one there with \`spanlet train DATA --out FILE\`.`);
   }
@@ -77,7 +72,7 @@ export async function checkModels(folder: string, names: readonly string[]): Pro
       const choices = [...paths.keys()].join(", ");
       throw new SpanletError(`SPANLET_MODELS names "${name}", which is not in ${folder}. Choose from: ${choices}.`);
     }
-    begun.push(await beginCheck(name, path));
+    begun.push(await beginCheck(path));
   }
   // As in the worker, onnxruntime opens every model before it runs any. Its memory grows differently otherwise.
   const models: CheckedModel[] = [];

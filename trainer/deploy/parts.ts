@@ -1,0 +1,11 @@
+/** What a deployment's module may import, with its source. Each is an entry of `dist/`, so a worker takes only its own. */
+export const PARTS = {
+  servedModel: "edge/catalog.ts",
+  warmUp: "edge/warm-up.ts",
+  simd: "shared/engines/simd/index.ts",
+  onnxruntime: "shared/engines/onnxruntime.ts",
+  ruledTagger: "shared/rules/ruled-tagger.ts",
+  regexFinder: "shared/rules/regex.ts",
+} as const;
+
+export type Part = keyof typeof PARTS;
