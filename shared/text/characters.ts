@@ -54,9 +54,20 @@ function asciiKind(code: number): number {
   return code <= 32 || code === 127 ? SPACE : SYMBOL;
 }
 
+/** Compiling the patterns takes some 4 ms, so the usual letters and punctuation of Latin and Cyrillic go without them. */
+function kindOfCharacter(code: number, char: string): number {
+  if (code < 128) return asciiKind(code);
+  if ((code >= 0x2010 && code <= 0x2027) || char === "«" || char === "»") return SYMBOL;
+  if (code < 0x250 || (code >= 0x400 && code < 0x530)) {
+    if (char.toLowerCase() !== char) return UPPER;
+    if (char.toUpperCase() !== char) return LOWER;
+  }
+  return KIND_PATTERNS.find(([, pattern]) => pattern.test(char))?.[0] ?? SYMBOL;
+}
+
 function describe(code: number): number {
   const char = String.fromCodePoint(code);
-  const kind = code < 128 ? asciiKind(code) : (KIND_PATTERNS.find(([, pattern]) => pattern.test(char))?.[0] ?? SYMBOL);
+  const kind = kindOfCharacter(code, char);
   const lookalike = (of: string): string | undefined => LOOKALIKES.find((group) => group.includes(of))?.[0];
   const [plain, ...rest] = lookalike(char) ?? char.normalize("NFKC");
   const [lower] = plain.toLowerCase();
