@@ -8,7 +8,7 @@ import { Miniflare } from "miniflare";
 import { parse } from "smol-toml";
 
 const ROOT = resolve(import.meta.dirname, "../..");
-const CONFIG = parse(readFileSync(join(ROOT, "wrangler.toml"), "utf8"));
+export const CONFIG = parse(readFileSync(join(ROOT, "wrangler.toml"), "utf8"));
 const MODULE_TYPES = { ".js": "ESModule", ".wasm": "CompiledWasm", ".bin": "Data" } as const;
 
 export interface BundleOptions {
@@ -47,6 +47,14 @@ export async function bundleWorker({ models, entry = "edge/worker.ts", env }: Bu
   return bundle;
 }
 
+/** The first is the entry. */
+export function modulesOf(bundle: string) {
+  const files = readdirSync(bundle);
+  return Object.entries(MODULE_TYPES).flatMap(([extension, type]) =>
+    files.filter((file) => extname(file) === extension).map((file) => ({ type, file })),
+  );
+}
+
 export interface RunningWorker {
   /** On the loopback address, with no slash at its end. */
   readonly url: string;
@@ -68,13 +76,9 @@ export interface StartOptions {
 /** Starts a bundle in workerd. Its URL leads straight to the worker, with none of Miniflare's own workers between. */
 export async function startWorker(bundle: string, options: StartOptions = {}): Promise<RunningWorker> {
   const { vars, rateLimit, onLog = () => {}, inspect } = options;
-  const files = readdirSync(bundle);
   const limiters = rateLimit === undefined ? [] : (CONFIG.ratelimits as { name: string }[]);
   const miniflare = new Miniflare({
-    // The first module is the entry.
-    modules: Object.entries(MODULE_TYPES).flatMap(([extension, type]) =>
-      files.filter((file) => extname(file) === extension).map((file) => ({ type, path: join(bundle, file) })),
-    ),
+    modules: modulesOf(bundle).map(({ type, file }) => ({ type, path: join(bundle, file) })),
     modulesRoot: bundle,
     compatibilityDate: CONFIG.compatibility_date as string,
     compatibilityFlags: CONFIG.compatibility_flags as string[],

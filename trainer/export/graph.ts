@@ -7,7 +7,7 @@ import type { Graph } from "./onnx-writer.ts";
 // Values are [T steps, B sequences, ...], padded at the end of each sequence.
 
 /** [T, B, embedding + vector]. Rows are gathered before they are widened, so both tables stay small in memory. */
-function embed(graph: GraphBuilder, { features }: Encoder): string {
+export function embed(graph: GraphBuilder, { features }: Encoder): string {
   const ids = graph.input("features", "int32", ["steps", "sequences", features.length]);
   const rows = graph.cast(graph.op("Gather", ["features.table", ids]), "float32");
   const embedded = graph.op("Mul", [

@@ -1,0 +1,79 @@
+// The three ways to reach a feature. Each opens a new process, so that its memory and its caches are its own.
+
+import { join } from "node:path";
+import { nodeDriver } from "../driver.ts";
+import { CLI, peakMemory, runNode } from "../processes.ts";
+import { once } from "../setup.ts";
+import { build, launch } from "../workerd.ts";
+import type { Language } from "./languages.ts";
+import { type ModelName, modelsOf } from "./models.ts";
+
+export interface Cost {
+  /** Milliseconds of CPU for each input. */
+  readonly time: number;
+  /** The most megabytes that the process has held so far. */
+  readonly memory: number;
+}
+
+export interface Session extends AsyncDisposable {
+  warmUp?(inputs: readonly string[]): Promise<unknown>;
+  costOf(inputs: readonly string[]): Promise<Cost>;
+}
+
+export type Interface = (language: Language) => Promise<Session>;
+
+const pathOf = async (language: Language, model: ModelName): Promise<string> =>
+  join(await modelsOf(language), `${model}.onnx`);
+
+const workerOf = once(async (language: Language) => build({ models: await modelsOf(language) }));
+
+export const http =
+  (model: ModelName, fields: object = {}): Interface =>
+  async (language) => {
+    const worker = await launch(await workerOf(language));
+    async function costOf(texts: readonly string[]): Promise<Cost> {
+      const time = await worker.cpuOf(async () => {
+        for (const text of texts) await worker.post(`/v1/models/${model}`, JSON.stringify({ text, ...fields }));
+      });
+      return { time: time / texts.length, memory: peakMemory(worker.child) };
+    }
+    return { warmUp: costOf, costOf, [Symbol.asyncDispose]: worker[Symbol.asyncDispose] };
+  };
+
+/** A job of `drivers/model.ts`, or with no model, of `drivers/data.ts`. */
+export const library =
+  (job: string, model?: ModelName): Interface =>
+  async (language) => {
+    const driver = model ? nodeDriver("model", await pathOf(language, model)) : nodeDriver("data");
+    async function costOf(inputs: readonly string[]): Promise<Cost> {
+      const { cpu } = await driver.ask(job, inputs);
+      return { time: cpu / inputs.length, memory: peakMemory(driver.child) };
+    }
+    return { warmUp: costOf, costOf, [Symbol.asyncDispose]: driver[Symbol.asyncDispose] };
+  };
+
+const REPORT_AT_EXIT = `data:text/javascript,import { writeSync } from "node:fs";
+  process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+
+/** A whole process for one input. */
+const command = (run: (input: string) => [args: string[], stdin?: string]): Session => ({
+  async costOf([input]) {
+    const [args, stdin] = run(input);
+    const { report } = runNode(["--import", REPORT_AT_EXIT, CLI, ...args], stdin);
+    const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(report);
+    return { time: (userCPUTime + systemCPUTime) / 1000, memory: maxRSS / 1024 };
+  },
+  async [Symbol.asyncDispose]() {},
+});
+
+export const predictCommand =
+  (model: ModelName): Interface =>
+  async (language) => {
+    const path = await pathOf(language, model);
+    return command((text) => [["predict", path, "--seed", "1"], `${text}\n`]);
+  };
+
+export const dataCommand =
+  (argsOf: (train: string, dev: string) => string[]): Interface =>
+  async () =>
+    command((folder) => [argsOf(join(folder, "train.jsonl"), join(folder, "dev.jsonl"))]);

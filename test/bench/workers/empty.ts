@@ -1,0 +1,3 @@
+import { Hono } from "hono";
+
+export default new Hono().post("/v1/models/:name", (c) => c.json({}));

@@ -1,0 +1,67 @@
+// Holds one tagger's network on several engines inside workerd, for `rows/network.ts` to time from outside.
+
+import { Hono } from "hono";
+import type { Batch, Network } from "../../../shared/engines/engine.ts";
+import { onnxruntime } from "../../../shared/engines/onnxruntime.ts";
+import { simd } from "../../../shared/engines/simd/index.ts";
+import { featurizerOf, type ModelFile, readModelFile } from "../../../shared/file/model-file.ts";
+import { tokenize } from "../../../shared/text/tokenizer.ts";
+import { batchOf } from "../../../shared/windows.ts";
+import bareLoop from "../build/bare-loop.wasm";
+
+const loops = new WebAssembly.Instance(bareLoop).exports as Record<string, (turns: number, seed: number) => number>;
+
+let file: ModelFile;
+/** The kernels first. */
+const networks: Network[] = [];
+let batches: Batch[] = [];
+
+/** Like lengths go together, which spares onnxruntime most of its padding. */
+function batchesOf(texts: readonly string[], size: number): Batch[] {
+  const featurizer = featurizerOf(file);
+  const windows = texts.map((text) => {
+    const tokens = tokenize(text);
+    return { source: { text, tokens }, from: 0, to: tokens.starts.length };
+  });
+  if (size > 1) windows.sort((a, b) => a.to - b.to);
+  return Array.from({ length: windows.length / size }, (_, i) =>
+    batchOf(windows.slice(i * size, (i + 1) * size), featurizer),
+  );
+}
+
+async function bestTags(network: Network): Promise<number[]> {
+  const tags: number[] = [];
+  for (const batch of batches) {
+    const scores = await network.run(batch);
+    const width = scores.length / batch.words.length;
+    for (let at = 0; at < scores.length; at += width) {
+      const own = scores.subarray(at, at + width);
+      tags.push(own.indexOf(Math.max(...own)));
+    }
+  }
+  return tags;
+}
+
+export default new Hono()
+  .post("/open", async (c) => {
+    const bytes = new Uint8Array(await c.req.arrayBuffer());
+    file ??= readModelFile(bytes);
+    networks.push(await (networks.length === 0 ? simd.open(file) : onnxruntime.open({ ...file, bytes })));
+    return c.json({});
+  })
+  .post("/batches/:size", async (c) => {
+    batches = batchesOf(await c.req.json(), Number(c.req.param("size")));
+    return c.json({});
+  })
+  // Each token gets features drawn by chance, so no engine has seen it before.
+  .post("/scramble", (c) => {
+    const rows = file.tensors["features.table"].shape[0];
+    for (const { features } of batches) features.set(features.map(() => rows * Math.random()));
+    return c.json({});
+  })
+  .post("/run/:network", async (c) => {
+    for (const batch of batches) await networks[Number(c.req.param("network"))].run(batch);
+    return c.json({});
+  })
+  .post("/tags/:network", async (c) => c.json(await bestTags(networks[Number(c.req.param("network"))])))
+  .post("/loop/:name/:turns", (c) => c.json(loops[c.req.param("name")](Number(c.req.param("turns")), 12345)));
