@@ -11,6 +11,7 @@ import { listedOrigins } from "./guards/cors.ts";
 import { hfRoutes } from "./hf/routes.ts";
 import { labelStudioRoutes } from "./label-studio/routes.ts";
 import { logFailure, logRequest } from "./log.ts";
+import { namesOf } from "./named.ts";
 import { openApiDocument } from "./openapi.ts";
 import { playground } from "./playground/route.ts";
 import { type Bindings, readSettings, type Settings } from "./settings.ts";
@@ -62,10 +63,7 @@ export function createApp({ models, defaults }: AppOptions) {
     .get("/health", (c) => c.json({ status: "ok" }))
     .get("/", playground)
     .use(access)
-    .get("/openapi.json", (c) => {
-      const names = models.map(({ summary }) => summary.name);
-      return c.json(openApiDocument(names, basePath(c)));
-    })
+    .get("/openapi.json", (c) => c.json(openApiDocument(namesOf(c, models), basePath(c))))
     .route("/v1/models", v1Routes(models))
     .route("/hf", hfRoutes(models))
     .route("/label-studio", labelStudioRoutes(models));
@@ -74,5 +72,5 @@ export function createApp({ models, defaults }: AppOptions) {
 /** For Hono's typed client: `hc<App>(url)`. */
 export type App = ApplyGlobalResponse<
   ReturnType<typeof createApp>,
-  Record<400 | 401 | 403 | 404 | 413 | 422 | 429 | 500, { json: { error: string } }>
+  Record<400 | 401 | 403 | 404 | 413 | 422 | 429 | 500 | 502 | 504, { json: { error: string } }>
 >;

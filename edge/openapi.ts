@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { MODEL_HASH } from "./catalog.ts";
 import { completionRequest, inferenceRequest } from "./hf/request.ts";
 import { tasksRequest } from "./label-studio/routes.ts";
-import { modelSummary, predictReply, tokenEvent } from "./v1/replies.ts";
+import { modelList, modelSummary, predictReply, tokenEvent } from "./v1/replies.ts";
 import { predictRequest } from "./v1/request.ts";
 
 interface Operation {
@@ -25,7 +25,7 @@ const operations = (): readonly Operation[] => [
     route: "get /v1/models",
     operationId: "listModels",
     summary: "The models that this worker serves.",
-    reply: z.object({ models: z.array(modelSummary) }),
+    reply: modelList,
   },
   { route: "get /v1/models/{name}", operationId: "getModel", summary: "One of them.", reply: modelSummary },
   {

@@ -16,6 +16,10 @@ export interface Bindings {
   readonly MAX_GENERATED_TOKENS?: string | number;
   readonly LOG?: string;
   readonly RATE_LIMITS?: string;
+  readonly FORWARD_URL?: string;
+  readonly FORWARD_MODELS?: string | readonly string[];
+  readonly FORWARD_KEY?: string;
+  readonly FORWARD_TIMEOUT?: string | number;
   readonly KEY_RATE_LIMITER?: RateLimiter;
   readonly ADDRESS_RATE_LIMITER?: RateLimiter;
 }
@@ -39,13 +43,13 @@ export interface Settings {
 
 export const digestOf = async (key: string): Promise<string> => (await sha256(key)) as string;
 
-const listOf = (value: string | readonly string[] = ""): string[] => String(value).match(/[^\s,]+/g) ?? [];
+export const listOf = (value: string | readonly string[] = ""): string[] => String(value).match(/[^\s,]+/g) ?? [];
 
-function misset(name: keyof Bindings, wanted: string): never {
+export function misset(name: keyof Bindings, wanted: string): never {
   throw refusal(500, `The worker's variable ${name} must be ${wanted}. Change it and deploy again.`);
 }
 
-function countOf(env: Bindings, name: keyof Bindings, usual: number): number {
+export function countOf(env: Bindings, name: keyof Bindings, usual: number): number {
   const count = Number(env[name] ?? usual);
   return Number.isInteger(count) && count > 0 ? count : misset(name, "a whole number above 0");
 }

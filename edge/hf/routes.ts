@@ -1,11 +1,12 @@
 import { Hono } from "hono/tiny";
 import { MASK } from "../../shared/language/fill-mask.ts";
-import { modelNamed, type ServedModel } from "../catalog.ts";
+import type { ServedModel } from "../catalog.ts";
 import type { AppContext, AppEnv } from "../context.ts";
 import { refusal } from "../errors.ts";
 import { limitCopies, limitGeneration, limitTexts } from "../guards/limits.ts";
 import { jsonBody } from "../json-body.ts";
 import { jsonReply } from "../json-reply.ts";
+import { modelNamed } from "../named.ts";
 import { fillMasks } from "./fill-mask.ts";
 import { answerQuestions } from "./question-answering.ts";
 import {
@@ -53,7 +54,7 @@ async function completions(c: AppContext, request: CompletionRequest): Promise<R
 }
 
 export function hfRoutes(models: readonly ServedModel[]) {
-  const named = modelNamed(models);
+  const named = modelNamed(models, "/hf");
   return new Hono<AppEnv>()
     .post("/:name", named, jsonBody(inferenceRequest), (c) => infer(c, c.req.valid("json")))
     .post("/:name/v1/completions", named, jsonBody(completionRequest), (c) => completions(c, c.req.valid("json")));

@@ -1,12 +1,13 @@
 import { Hono } from "hono/tiny";
 import * as z from "zod/mini";
-import { modelNamed, type ServedModel } from "../catalog.ts";
+import type { ServedModel } from "../catalog.ts";
 import type { AppContext, AppEnv } from "../context.ts";
 import { refusal } from "../errors.ts";
 import { described } from "../fields.ts";
 import { limitTexts } from "../guards/limits.ts";
 import { jsonBody } from "../json-body.ts";
 import { jsonReply } from "../json-reply.ts";
+import { modelNamed } from "../named.ts";
 
 /** Parsed, XML takes many times its size. */
 const LONGEST_CONFIG = 250_000;
@@ -43,7 +44,7 @@ async function predict(c: AppContext, { tasks, label_config }: z.output<typeof t
 }
 
 export function labelStudioRoutes(models: readonly ServedModel[]) {
-  const named = modelNamed(models);
+  const named = modelNamed(models, "/label-studio");
   return (
     new Hono<AppEnv>()
       .get("/:name/health", named, (c) => c.json({ status: "UP" }))

@@ -68,6 +68,19 @@ export const modelSummary = z.lazy(() =>
   }),
 );
 
+export const modelList = z.lazy(() =>
+  z.object({
+    models: z.array(modelSummary),
+    unavailable: z.optional(
+      described(
+        "Forwarded models that cannot be used now.",
+        z.array(z.object({ name: z.string(), error: z.string() })),
+      ),
+    ),
+  }),
+);
+
+export type ModelList = z.output<typeof modelList>;
 export type PredictReply = z.output<typeof predictReply>;
 export type Result = z.output<ReturnType<typeof resultSchemas>[number]>;
 export type TokenEvent = z.output<typeof tokenEvent>;

@@ -1,11 +1,13 @@
 import type { TypedResponse } from "hono";
 import { Hono } from "hono/tiny";
 import { selectEntities } from "../../shared/rules/select.ts";
-import { modelNamed, type ServedModel } from "../catalog.ts";
+import type { ServedModel } from "../catalog.ts";
 import type { AppContext, AppEnv } from "../context.ts";
+import { listModels } from "../forwarding/listing.ts";
 import { limitTexts } from "../guards/limits.ts";
 import { jsonBody } from "../json-body.ts";
 import { jsonReply } from "../json-reply.ts";
+import { modelNamed } from "../named.ts";
 import { answerWithText } from "./language.ts";
 import type { PredictReply, Result } from "./replies.ts";
 import { inputsOf, isTextAlone, type PredictRequest, predictRequest, refuseUnsuited } from "./request.ts";
@@ -37,9 +39,9 @@ async function predict(c: AppContext, request: PredictRequest): Promise<Response
 type Predicted = Promise<Response & TypedResponse<PredictReply, 200, "json">>;
 
 export function v1Routes(models: readonly ServedModel[]) {
-  const named = modelNamed(models);
+  const named = modelNamed(models, "/v1/models");
   return new Hono<AppEnv>()
-    .get("/", (c) => c.json({ models: models.map(({ summary }) => summary) }))
+    .get("/", async (c) => c.json(await listModels(c, models)))
     .get("/:name", named, (c) => c.json(c.get("served").summary))
     .post("/:name", named, jsonBody(predictRequest, isTextAlone), (c) => predict(c, c.req.valid("json")) as Predicted);
 }
