@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { Command } from "commander";
 import { describe, expect, test, vi } from "vitest";
 import { SCHEMES, spansToTags } from "../../shared/tagging/schemes.ts";
 import { offsetConverter } from "../../shared/text/offsets.ts";
+import { commandsIn } from "../../test/fixtures/commands.ts";
 import { readData } from "../data/read.ts";
-import { folderOf, jsonl, marked, sentence } from "../data/testing.ts";
+import { jsonl, marked, sentence } from "../data/testing.ts";
 import { readRecipe } from "../recipe.ts";
 import { settingsSchema } from "../settings.ts";
 import * as check from "./check.ts";
@@ -41,29 +41,7 @@ vi.mock("../open-model.ts", async (original) => ({
   }),
 }));
 
-/** Gives a function that runs a command line, in which `@` stands for a folder of these files. */
-function workspace(files) {
-  const folder = folderOf(files);
-  async function run(line) {
-    const [name, ...words] = line.split(" ").map((word) => word.replace("@", folder));
-    const result = { out: "", log: "", error: undefined };
-    const collect = (key, end) => (text) => {
-      result[key] += text + end;
-      return true;
-    };
-    const command = new Command().exitOverride();
-    COMMANDS[name].define(command);
-    vi.spyOn(console, "log").mockImplementation(collect("out", "\n"));
-    vi.spyOn(console, "error").mockImplementation(collect("log", "\n"));
-    vi.spyOn(process.stdout, "write").mockImplementation(collect("out", ""));
-    await command.parseAsync(words, { from: "user" }).catch((error) => {
-      result.error = `${error.name}: ${error.message}`;
-    });
-    vi.restoreAllMocks();
-    return result;
-  }
-  return { run, folder, text: (name) => readFileSync(join(folder, name), "utf8") };
-}
+const workspace = (files) => commandsIn(COMMANDS, files);
 
 const csv = (rows) => `text,label,author\n${rows.map((row) => row.join(",")).join("\n")}\n`;
 const reviews = (count) => Array.from({ length: count }, (_, i) => [sentence(i), ["good", "bad"][i % 2], `a${i % 20}`]);
