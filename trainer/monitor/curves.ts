@@ -1,7 +1,7 @@
-import { extent, ticks } from "d3-array";
+import { extent, ticks, transpose } from "d3-array";
 import { html } from "hono/html";
 import { figures, type Markup, page } from "../report/page.ts";
-import { type History, mainScoreOf } from "../training/history.ts";
+import { type History, mainScoreOf, type StepRecord } from "../training/history.ts";
 
 const [WIDTH, HEIGHT, LEFT, BOTTOM, EDGE] = [480, 240, 56, 24, 12];
 
@@ -24,16 +24,8 @@ function axis(values: number[], from: number, to: number): { place: (value: numb
 }
 
 function chart(title: string, points: readonly Point[]): Markup {
-  const x = axis(
-    points.map(([value]) => value),
-    LEFT,
-    WIDTH - 2 * EDGE,
-  );
-  const y = axis(
-    points.map(([, value]) => value),
-    HEIGHT - BOTTOM,
-    EDGE,
-  );
+  const [xs = [], ys = []] = transpose<number>(points);
+  const [x, y] = [axis(xs, LEFT, WIDTH - 2 * EDGE), axis(ys, HEIGHT - BOTTOM, EDGE)];
   const label = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 4 });
   return html`<section><h2>${title}</h2><svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${title}">
 ${y.marks.map(
@@ -61,24 +53,14 @@ ${rows.map(([name, ...cells]) => html`<tr><th>${name}</th>${cells.map((cell) => 
 export function curvesPage(title: string, { steps, epochs }: History, report?: FinalReport): string {
   const name = mainScoreOf(epochs[0]?.scores ?? {});
   const scale = name === "f1" ? 100 : 1;
+  const dev = epochs.map(({ epoch, scores }): Point => [epoch, scale * scores[name]]);
+  const byStep = (key: keyof StepRecord): Point[] => steps.map((record) => [record.step, record[key]]);
   const body = html`${report ? figures(report.headlines) : html`<p class="note">Training has not finished.</p>`}
 <div class="charts">
-${chart(
-  `Dev ${name === "f1" ? "F1" : name} by epoch`,
-  epochs.map(({ epoch, scores }) => [epoch, scale * scores[name]]),
-)}
-${chart(
-  "Loss by step",
-  steps.map(({ step, loss }) => [step, loss]),
-)}
-${chart(
-  "Learning rate by step",
-  steps.map(({ step, learningRate }) => [step, learningRate]),
-)}
-${chart(
-  "Tokens a second by step",
-  steps.map(({ step, tokensPerSecond }) => [step, tokensPerSecond]),
-)}
+${chart(`Dev ${name === "f1" ? "F1" : name} by epoch`, dev)}
+${chart("Loss by step", byStep("loss"))}
+${chart("Learning rate by step", byStep("learningRate"))}
+${chart("Tokens a second by step", byStep("tokensPerSecond"))}
 </div>
 ${report && html`<h2>Dev scores</h2>${report.tables.map(tableOf)}`}`;
   return page({ title, body, styles: STYLES });

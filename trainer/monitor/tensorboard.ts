@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import crc32c from "crc-32/crc32c.js";
 import { PbfWriter } from "pbf";
@@ -22,7 +22,6 @@ export class EventFile {
   private readonly path: string;
 
   constructor(folder: string, history: History) {
-    mkdirSync(folder, { recursive: true });
     for (const name of readdirSync(folder))
       if (name.startsWith(PREFIX) && name.endsWith(".spanlet")) rmSync(join(folder, name));
     this.path = join(folder, `${PREFIX}${Math.floor(Date.now() / 1000)}.spanlet`);

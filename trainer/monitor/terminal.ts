@@ -1,3 +1,4 @@
+import { mean, median } from "d3-array";
 import { whole } from "../report/terminal.ts";
 import { type EpochRecord, formatScore, mainScoreOf, type StepRecord } from "../training/history.ts";
 import type { Watcher } from "../training/loop.ts";
@@ -5,7 +6,8 @@ import type { Progress } from "./progress.ts";
 
 /** A line for each epoch, and between them the progress bar. */
 export class Terminal implements Watcher {
-  private last: StepRecord | undefined;
+  /** Those of the epoch under way. */
+  private records: StepRecord[] = [];
 
   constructor(
     private readonly bar: Progress,
@@ -17,17 +19,23 @@ export class Terminal implements Watcher {
   }
 
   recordSteps(record: StepRecord): void {
-    this.last = record;
+    this.records.push(record);
   }
 
   recordEpoch({ epoch, scores }: EpochRecord, isBest: boolean): void {
     const name = mainScoreOf(scores);
-    const { loss, tokensPerSecond } = this.last as StepRecord;
+    // On small data a record is one batch, whose loss says little.
+    const [loss = 0, tokensPerSecond = 0] = [
+      mean(this.records, (one) => one.loss),
+      median(this.records, (one) => one.tokensPerSecond),
+    ];
+    this.records = [];
     const score = `dev ${name} ${formatScore(name, scores[name])}${isBest ? " *" : "  "}`;
     this.bar.line(`${this.summary(epoch, loss, tokensPerSecond)}  ${score}`);
   }
 
   private summary(epoch: number, loss: number, tokensPerSecond: number): string {
-    return `epoch ${String(epoch).padStart(String(this.epochs).length)}/${this.epochs}  loss ${loss.toFixed(4)}  ${whole(Math.round(tokensPerSecond))} tokens/s`;
+    const padded = String(epoch).padStart(String(this.epochs).length);
+    return `epoch ${padded}/${this.epochs}  loss ${loss.toFixed(4)}  ${whole(Math.round(tokensPerSecond))} tokens/s`;
   }
 }
