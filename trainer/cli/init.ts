@@ -5,7 +5,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import { dataOptions } from "../data/options.ts";
 import { protectExisting, protectInputs, writePieces } from "../data/output.ts";
 import { readTrainingData } from "../data/training-data.ts";
-import { writeProject } from "../deploy/project.ts";
+import { workerName, writeProject } from "../deploy/project.ts";
 import { kebab } from "../kebab.ts";
 import { recipeText } from "../recipe-template.ts";
 import { settingsSchema } from "../settings.ts";
@@ -53,7 +53,9 @@ async function initRecipe(
 
 async function initWorker(folder: string, models: string[], force?: boolean): Promise<void> {
   const files = await writeProject(folder, models, force);
-  console.error(`Wrote ${files.join(", ")} in ${folder}. It serves every model in its models/. There, run:
+  console.error(`Wrote ${files.join(", ")} in ${resolve(folder)}
+The worker serves every model in models/. If you already have one named "${workerName(folder)}", change the name in wrangler.toml.
+In that folder, run:
   npm install
   npm start                           # on this machine, with no key
   npx wrangler deploy

@@ -23,7 +23,7 @@ export default createApp(deployment);
 const IGNORED = ["node_modules/", ".wrangler/", ".spanlet/", ".dev.vars*", "*.run/"];
 
 /** Cloudflare takes up to 63 lower-case letters, digits and dashes. */
-const workerName = (folder: string): string =>
+export const workerName = (folder: string): string =>
   basename(resolve(folder))
     .toLowerCase()
     .slice(0, 63)
@@ -36,7 +36,7 @@ const textOf = async (path: string): Promise<string> => (existsSync(path) ? (awa
 async function wranglerSettings(name: string): Promise<string> {
   let id = (hashOf(0, Buffer.from(name)) >>> 0) % 1e8;
   return (await textOf(join(packageRoot(), "wrangler.toml")))
-    .replace("docs/deploy.md", "node_modules/spanlet/$&")
+    .replaceAll("docs/", "node_modules/spanlet/$&")
     .replace(/^name = .*/m, `name = "${name}"`)
     .replace(/^main = .*/m, 'main = "worker.ts"')
     .replace(/^namespace_id = .*/gm, () => `namespace_id = "${++id}"`);
