@@ -22,4 +22,6 @@ const entryOf = (c: AppContext, status: number): Record<string, unknown> => ({
 export const logRequest = (c: AppContext): void => console.log(JSON.stringify(entryOf(c, c.res.status)));
 
 export const logFailure = (c: AppContext, error: unknown): void =>
-  console.error(JSON.stringify({ ...entryOf(c, 500), error: traceOf(error) }));
+  console.error(
+    JSON.stringify({ ...entryOf(c, error instanceof HTTPException ? error.status : 500), error: traceOf(error) }),
+  );

@@ -200,13 +200,14 @@ describe("the queue", () => {
   const until = (check) => vi.waitUntil(check, { timeout: 60_000 });
 
   test("refuses what it has no room for, while small models still answer", async () => {
-    const { post } = await startForTest([folders.classify, small], { concurrency: 1, queue: 1 });
+    const { post, send } = await startForTest([folders.classify, small], { concurrency: 1, queue: 1 });
     const release = hold();
     const replies = [1, 2, 3].map(() => post("/v1/models/classify", { text: "good" }));
     expect(await Promise.race(replies)).toMatchObject({
       status: 429,
       body: { error: expect.stringContaining("--queue") },
     });
+    expect((await send("/v1/models/classify", { text: "good" })).headers.get("Retry-After")).toBe("1");
     expect((await post("/v1/models/ruled", { text: "Anna" })).status).toBe(200);
     expect(seen.runs).toBe(1);
     release();

@@ -85,7 +85,12 @@ export async function serve(names: readonly string[], options: ServeOptions, key
       if (!isPrivate)
         request.headers.set("CF-Connecting-IP", incoming.socket.remoteAddress?.replace(/^::ffff:/, "") ?? "");
       if (!anyHeavy) return app.fetch(request, env);
-      return cancellation.run(lifeOf(outgoing as ServerResponse, options.timeout), () => app.fetch(request, env));
+      return cancellation.run(lifeOf(outgoing as ServerResponse, options.timeout), async () => {
+        const reply = await app.fetch(request, env);
+        // A full queue may have room at any moment.
+        if (reply.status === 429 && !reply.headers.has("Retry-After")) reply.headers.set("Retry-After", "1");
+        return reply;
+      });
     }),
   );
   return { url: await listen(server, options), server, entries };

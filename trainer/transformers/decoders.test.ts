@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { bytes, exported, nextScores, STORY, seen } from "../../test/fixtures/fake-transformers.ts";
 import { openModel } from "../open-model.ts";
+import { loadPretrained } from "./pretrained.ts";
 
 vi.mock("./library.ts", () => import("../../test/fixtures/fake-transformers.ts"));
 
@@ -147,4 +148,11 @@ describe("a summariser", () => {
     expect(seen.sources.join("")).toContain("z");
     expect(await model.predict(" \n", { samples: 2 })).toEqual({ text: "", samples: ["", ""] });
   });
+});
+
+test("a long text is cut into the same pieces a slice at a time, and no further than is needed", async () => {
+  const { encode } = await loadPretrained(exported("lm"), () => "AutoModelForCausalLM");
+  const text = `${"a b\n".repeat(3000)}${"🎉".repeat(9000)} `;
+  expect(encode(text)).toEqual(bytes.cut(text));
+  expect(encode(text, 10).length).toBeLessThanOrEqual(4096);
 });

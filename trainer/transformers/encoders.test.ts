@@ -148,7 +148,7 @@ describe("a reader", () => {
 
 test("a piece that spans two words keeps them together", () => {
   const encode = (text) => text.match(/ ?\p{L}+|\),|./gu).map((piece) => piece.length);
-  const { pieces, starts, ends } = align("(ab), cd", encode);
-  expect(pieces).toEqual(encode("(ab), cd"));
-  expect(starts.map((start, i) => `${start}-${ends[i]}`)).toEqual(["0-1", "1-3", "3-5", "6-8"]);
+  const placed = [...align("(ab), cd", encode)];
+  expect(placed.map(({ id }) => id)).toEqual(encode("(ab), cd"));
+  expect(placed.map(({ start, end }) => `${start}-${end}`)).toEqual(["0-1", "1-3", "3-5", "6-8"]);
 });

@@ -49,7 +49,7 @@ export function createMaskFiller(pretrained: Pretrained): MaskFiller {
       };
       const wanted = targets?.map((target) => idOf(target) ?? unknownTarget(target));
       const left = encode(before.trimEnd());
-      const { pieces, at } = around([...left, mask, ...encode(after)], left.length);
+      const { pieces, at } = around([...left, mask, ...encode(after, limit)], left.length);
       const { data, dims } = (await transformer.run([pieces])).logits;
       const scores = data.slice(at * dims[2], (at + 1) * dims[2]);
       softmax(scores);

@@ -32,12 +32,12 @@ export function createGenerator(pretrained: Pretrained): LanguageModel {
     },
 
     async *pieces(text, options = {}) {
-      const own = encode(text);
+      const own = encode(text, positions);
       const prompt = own.length > 0 ? [...before, ...own] : opening;
       const settled = settle(options, prompt.length);
       if (prompt.length + settled.maxTokens > positions) {
         throw new SpanletError(
-          `The prompt has ${prompt.length} tokens and ${settled.maxTokens} more are asked for, but the model holds ` +
+          `The prompt has ${prompt.length} tokens or more, and ${settled.maxTokens} are asked for, but the model holds ` +
             `${positions} in all. Shorten the prompt, or ask for fewer.`,
         );
       }

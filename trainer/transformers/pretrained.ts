@@ -24,8 +24,8 @@ export interface Pretrained {
   readonly tokenizer: Tokenizer;
   readonly sessions: Graphs["sessions"];
   readonly Tensor: Library["Tensor"];
-  /** A text's pieces, without the special ones. */
-  encode(text: string): number[];
+  /** A text's pieces, without the special ones. It may stop once it has more than `enough`. */
+  encode(text: string, enough?: number): number[];
   /** The text of some pieces. Special ones have none. */
   decode(pieces: readonly number[]): string;
   /** Rows of one length, as an input. */
@@ -34,6 +34,9 @@ export interface Pretrained {
 }
 
 const MOST_POSITIONS = 8192;
+
+/** It ends before a space if it can. On a far longer word, the library is slow or overflows the stack. */
+const SLICE = /.{1,4096}(?=(?<=\S) |$)|.{1,4096}/gsu;
 
 /** The library leaves these out of a `config.json`. */
 const USUAL_LABELS = { 0: "LABEL_0", 1: "LABEL_1" };
@@ -81,7 +84,13 @@ export async function loadPretrained(name: string, headOf: (config: Config) => s
     tokenizer,
     sessions: graphs.sessions,
     Tensor: library.Tensor,
-    encode: (text) => tokenizer.encode(text, { add_special_tokens: false }),
+    encode(text, enough = Number.POSITIVE_INFINITY) {
+      const pieces: number[] = [];
+      for (const [slice] of text.matchAll(SLICE)) {
+        if (pieces.push(...tokenizer.encode(slice, { add_special_tokens: false })) > enough) break;
+      }
+      return pieces;
+    },
     decode: (pieces) =>
       pieces.length === 0
         ? ""

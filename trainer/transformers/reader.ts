@@ -5,7 +5,7 @@ import { MOST_ANSWERS, within } from "../../shared/language/options.ts";
 import type { Answer, Reader } from "../../shared/model.ts";
 import { softmax } from "../../shared/softmax.ts";
 import { offsetConverter } from "../../shared/text/offsets.ts";
-import { type Aligned, align } from "./alignment.ts";
+import { align, type Placed } from "./alignment.ts";
 import type { Pretrained } from "./pretrained.ts";
 
 // In pieces, as BERT was trained on SQuAD.
@@ -30,12 +30,25 @@ function pairFrameOf({ tokenizer, encode }: Pretrained) {
   };
 }
 
-/** The spans of whole words in a window that begins at piece `from`. `opens` and `closes` are each piece's chances. */
-function candidatesOf({ starts, ends }: Aligned, from: number, opens: Float32Array, closes: Float32Array): Candidate[] {
+/** Takes pieces only as each window needs them, so a long text neither fills memory nor holds up a server. */
+function* windowsOf(pieces: Iterable<Placed>, size: number): Generator<Placed[]> {
+  let window: Placed[] = [];
+  for (const piece of pieces) {
+    if (window.length === size) {
+      yield window;
+      window = window.slice(size - Math.min(OVERLAP, size >> 1));
+    }
+    window.push(piece);
+  }
+  if (window.length > 0) yield window;
+}
+
+/** The spans of whole words in a window. `opens` and `closes` are each piece's chances. */
+function candidatesOf(window: readonly Placed[], opens: Float32Array, closes: Float32Array): Candidate[] {
   const spans = new Map<string, { start: number; end: number; score: number }>();
   for (let i = 0; i < opens.length; i++) {
     for (let j = i; j < Math.min(opens.length, i + LONGEST_ANSWER); j++) {
-      const [start, end] = [starts[from + i], ends[from + j]];
+      const [start, end] = [window[i].start, window[j].end];
       const span = spans.get(`${start} ${end}`) ?? { start, end, score: 0 };
       span.score += opens[i] * closes[j];
       spans.set(`${start} ${end}`, span);
@@ -89,16 +102,17 @@ export function createReader(pretrained: Pretrained): Reader {
         throw new SpanletError(`The question has ${asked.length} word pieces. Shorten it to at most ${size >> 1}.`);
       }
       const text = textOf(input);
-      const aligned = align(text, encode);
       const head = [...before, ...asked, ...between];
       const room = size - head.length - after.length;
       let found: Candidate[] = [];
       let none = 1;
-      for (let from = 0, to = 0; to < aligned.pieces.length; from = to - Math.min(OVERLAP, room >> 1)) {
-        to = from + room;
-        const [opens, closes] = await read(head, aligned.pieces.slice(from, to));
+      for (const window of windowsOf(align(text, encode), room)) {
+        const [opens, closes] = await read(
+          head,
+          window.map(({ id }) => id),
+        );
         none = Math.min(none, opens[0] * closes[0]);
-        found = best([...found, ...candidatesOf(aligned, from, opens.subarray(1), closes.subarray(1))], count);
+        found = best([...found, ...candidatesOf(window, opens.subarray(1), closes.subarray(1))], count);
       }
       if (found.length === 0) found = [{ start: 0, end: 0, score: 0 }];
       else if (abstain) found = best([...found, { start: 0, end: 0, score: none }], count);
