@@ -23,6 +23,12 @@ const forWriter = (change: (text: string) => string) => async (language: Languag
   return Object.fromEntries(entries.map(([size, texts]) => [size, texts.slice(0, 5).map(change)])) as never;
 };
 
+/** Reading is so quick that V8 needs more of it to finish compiling. */
+async function forReading(language: Language): Promise<Inputs> {
+  const inputs = await dataInputs(language);
+  return { ...inputs, warm: new Array(20).fill(inputs.warm[0]) };
+}
+
 const masked = (text: string): string => `${text.slice(0, text.length >> 1)} ${MASK} ${text.slice(text.length >> 1)}`;
 
 const ONE_EPOCH = ["--epochs", "1", "--threads", "1", "--backend", "wasm", "--max-drop", "100"];
@@ -38,11 +44,11 @@ export const FEATURES: Readonly<Record<string, Feature>> = {
   generation: { inputs: forWriter(String), interfaces: everywhere("writer") },
   "fill-mask": { inputs: forWriter(masked), interfaces: everywhere("writer") },
   reading: {
-    inputs: dataInputs,
+    inputs: forReading,
     interfaces: { library: library("reading"), cli: dataCommand((train, dev) => ["convert", train, dev]) },
   },
   checking: {
-    inputs: dataInputs,
+    inputs: forReading,
     interfaces: { library: library("checking"), cli: dataCommand((train, dev) => ["check", train, "--dev", dev]) },
   },
   training: {

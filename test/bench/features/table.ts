@@ -11,8 +11,8 @@ import { LANGUAGES, type Language } from "./languages.ts";
 /** Ten times the input may cost this much more. The rest is for noise, and for the collector's steps. */
 export const MOST_GROWTH = 15;
 
-/** A heap grows in steps of several megabytes, so a smaller rise is counted as this. */
-const LEAST_MEMORY = 8;
+/** A heap grows, and V8 compiles, in steps of about this size. A smaller cost is counted as one step. */
+const LEAST = { memory: 8, time: 20 };
 
 const SIZES = ["sentence", "page", "tenth", "large"] as const;
 
@@ -38,10 +38,10 @@ async function timeFeature(feature: Feature, open: Interface, language: Language
   const costs = [];
   for (const size of SIZES) costs.push(await session.costOf(inputs[size]));
   const [sentence, page, tenth, large] = costs;
-  const [small, big] = [tenth, large].map(({ memory }) => Math.max(LEAST_MEMORY, memory - sentence.memory));
+  const [small, big] = [tenth, large].map(({ memory }) => Math.max(LEAST.memory, memory - sentence.memory));
   return {
     times: [sentence.time, page.time, large.time],
-    growth: { time: large.time / tenth.time, memory: big / small },
+    growth: { time: large.time / Math.max(LEAST.time, tenth.time), memory: big / small },
   };
 }
 
