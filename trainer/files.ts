@@ -1,7 +1,6 @@
 import { mkdir, readFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import writeFileAtomic from "write-file-atomic";
 import { SpanletError } from "../shared/errors.ts";
 
 /** Turns a failure of the file system into a message for the user. Any other error is returned as it is. */
@@ -16,6 +15,8 @@ export const readWhole = (path: string): Promise<Buffer> =>
 
 /** Writes a file, and its folder. Whatever happens, `path` holds either its old content or all of the new. */
 export async function writeWhole(path: string, content: string | Uint8Array): Promise<void> {
+  // It loads `node:crypto`, which a command that writes no file should not wait for.
+  const { default: writeFileAtomic } = await import("write-file-atomic");
   try {
     await mkdir(dirname(path), { recursive: true });
     await writeFileAtomic(path, typeof content === "string" ? content : Buffer.from(content));

@@ -40,10 +40,17 @@ export async function end(child: ChildProcess): Promise<void> {
   if (child.kill("SIGKILL")) await once(child, "exit");
 }
 
-/** Runs Node to its end. Returns the milliseconds that took, and what it wrote to descriptor 3. */
+/**
+ * Runs Node to its end. Returns the milliseconds that took, and what it wrote to descriptor 3. The environment is empty,
+ * since a variable such as `NODE_EXTRA_CA_CERTS` can triple the time of `node -e 0`.
+ */
 export function runNode(args: readonly string[], input = ""): { wall: number; report: string } {
   const began = performance.now();
-  const { status, output } = spawnSync(process.execPath, args, { input, stdio: ["pipe", "ignore", "pipe", "pipe"] });
+  const { status, output } = spawnSync(process.execPath, args, {
+    env: {},
+    input,
+    stdio: ["pipe", "ignore", "pipe", "pipe"],
+  });
   const wall = performance.now() - began;
   if (status !== 0) throw new Error(`node ${args.join(" ")} failed: ${output[2]}`);
   return { wall, report: String(output[3]) };

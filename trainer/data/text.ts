@@ -2,7 +2,6 @@ import { createReadStream } from "node:fs";
 import { createRequire } from "node:module";
 import { pipeline, Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { getBOMEncoding, normalizeEncoding, TextDecoder } from "@exodus/bytes/encoding.js";
 import { SpanletError } from "../../shared/errors.ts";
 import { fileError } from "../files.ts";
 
@@ -49,14 +48,25 @@ function notText(path: string, encoding: string): SpanletError {
   );
 }
 
+const BYTE_ORDER_MARKS = { "utf-8": [0xef, 0xbb, 0xbf], "utf-16le": [0xff, 0xfe], "utf-16be": [0xfe, 0xff] };
+
+const markedEncoding = (bytes?: Uint8Array): string | undefined =>
+  Object.entries(BYTE_ORDER_MARKS).find(([, mark]) => mark.every((byte, i) => bytes?.[i] === byte))?.[0];
+
+/** Node's own decoder gets some older encodings wrong. The library that knows them takes 25 ms to load. */
+async function decoderClassFor(encoding: string): Promise<typeof TextDecoder> {
+  if (encoding === "utf-8") return TextDecoder;
+  const library = await import("@exodus/bytes/encoding.js");
+  if ((library.normalizeEncoding(encoding) ?? "replacement") !== "replacement") return library.TextDecoder;
+  throw new SpanletError(`--encoding ${encoding} is not known. Use a name such as utf-8 or windows-1252.`);
+}
+
 /** The text of a file, unpacked and decoded, in pieces as they arrive. */
 export async function* readText(path: string, { encoding = "utf-8" }: TextOptions = {}): AsyncGenerator<string> {
-  if ((normalizeEncoding(encoding) ?? "replacement") === "replacement") {
-    throw new SpanletError(`--encoding ${encoding} is not known. Use a name such as utf-8 or windows-1252.`);
-  }
-  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  const Decoder = await decoderClassFor(encoding);
+  let decoder: TextDecoder | undefined;
   const decode = (bytes?: Uint8Array): string => {
-    decoder ??= new TextDecoder((bytes && getBOMEncoding(bytes)) ?? encoding, { fatal: true });
+    decoder ??= new Decoder(markedEncoding(bytes) ?? encoding, { fatal: true });
     try {
       return decoder.decode(bytes, { stream: bytes !== undefined });
     } catch {

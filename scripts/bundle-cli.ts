@@ -1,0 +1,54 @@
+// The command is bundled apart from the library, since Node spends a millisecond on each file that it imports.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
+
+/** Small packages of many files, which most commands need at once. They go into the bundle. */
+const INLINED = ["commander", "d3-array", "papaparse", "pbf", "pure-rand", "tinyglobby", "zod"];
+
+/** For those of them that are CommonJS. */
+const REQUIRE =
+  'import { createRequire as requireFrom } from "node:module";\nconst require = requireFrom(import.meta.url);';
+
+/**
+ * Keeps a module and all that it imports in one file. esbuild puts together the modules that the same entries lead to,
+ * and each `import()` is an entry. So every entry of a first build is made to import this module.
+ */
+const inOneChunk = (module: string, { outputs }: Metafile): Plugin => ({
+  name: "in-one-chunk",
+  setup({ onLoad }) {
+    const entries = new Set(Object.values(outputs).map(({ entryPoint = "" }) => resolve(entryPoint)));
+    onLoad({ filter: /\.ts$/ }, ({ path }) => {
+      if (!entries.has(path)) return undefined;
+      return { contents: `import ${JSON.stringify(resolve(module))};\n${readFileSync(path, "utf8")}`, loader: "ts" };
+    });
+  },
+});
+
+function licencesOf({ inputs }: Metafile): string {
+  const folders = Object.keys(inputs).flatMap((path) => /.*node_modules\/[^/]+/.exec(path) ?? []);
+  const notices = Array.from(new Set(folders), (folder) => {
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name)) as string;
+    return `${folder.split("/").at(-1)}\n\n${readFileSync(join(folder, file), "utf8").trim()}\n`;
+  });
+  return notices.sort().join("\n\n");
+}
+
+/** `dist/cli.js`, and in `dist/cli/` its chunks and the licences of the packages in them. */
+export async function bundleCli(shared: BuildOptions): Promise<{ path: string; text: string }[]> {
+  const packages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+  const options = {
+    ...shared,
+    entryPoints: { cli: "trainer/cli/main.ts" },
+    chunkNames: "cli/[name]-[hash]",
+    external: ["#*", ...packages.filter((name) => !INLINED.includes(name))],
+    banner: { js: REQUIRE },
+    metafile: true,
+    write: false,
+  } satisfies BuildOptions;
+  const { metafile } = await build(options);
+  const { outputFiles } = await build({ ...options, plugins: [inOneChunk("trainer/cli/predict.ts", metafile)] });
+  return [...outputFiles, { path: "dist/cli/LICENSES.txt", text: licencesOf(metafile) }];
+}
