@@ -7,6 +7,7 @@ import { gunzipSync } from "node:zlib";
 import { sum } from "d3-array";
 import { Random } from "../shared/random.ts";
 import type { Example } from "../trainer/data/example.ts";
+import { readLines } from "../trainer/data/lines.ts";
 import type { DataOptions } from "../trainer/data/options.ts";
 import { readData, type Selection } from "../trainer/data/read.ts";
 import { splitExamples } from "../trainer/data/split.ts";
@@ -117,9 +118,47 @@ function richInNames(texts: readonly Example[], density: number): Example[] {
   });
 }
 
+/** Encyclopaedias say little of what fills the news, so sentences on sport and business get a second chance. */
+const NEWSY =
+  /\b(league|clubs?|match|cup|coach|footballer|soccer|striker|team|playoffs?|signed (for|with)|play(s|ed) for|shares|acquired|merger)\b/i;
+
+/** Frames that suit any kind of name, so that the teacher answers from what it knows of the name itself. */
+const FRAMES = [
+  "_",
+  "_ won",
+  "_ said no.",
+  "news about _",
+  "with _ now",
+  "_ is back",
+  "We like _.",
+  "from _",
+  "for _ and",
+  "against _",
+];
+
+/** The vectors' commonest words that mostly have a capital: the names that text in general is full of. */
+async function framedNames(count: number): Promise<Example[]> {
+  const seen = new Set<string>();
+  const names: string[] = [];
+  for await (const lines of readLines(join(folder, "vectors/en.vec.gz"))) {
+    for (const [word] of lines.map((line) => line.split(" ", 1))) {
+      if (/^\p{Lu}\p{L}+$/u.test(word) && !seen.has(word.toLowerCase())) names.push(word);
+      seen.add(word.toLowerCase());
+    }
+  }
+  const origin = { file: "en.vec.gz", line: 1 };
+  return names.slice(0, count).map((name, i) => ({ text: FRAMES[i % FRAMES.length].replace("_", name), origin }));
+}
+
 async function rawEnglish(): Promise<void> {
+  const articles = await raw("enwiki-2015");
+  const wikipedia = richInNames(articles, 0.06);
+  const taken = new Set(wikipedia.map(({ text }) => text));
+  const newsy = articles.flatMap(sentencesOf).filter(({ text }) => NEWSY.test(text) && !taken.has(text));
   await write("raw-en", {
-    wikipedia: richInNames(await raw("enwiki-2015"), 0.06),
+    wikipedia,
+    names: await framedNames(36_000),
+    newsy: richInNames(newsy, 0.035),
     gum: richInNames(await raw("gum/dep"), 0.02),
   });
 }

@@ -135,6 +135,16 @@ describe("labels", () => {
     },
   );
 
+  test("with --sure, a confident teacher does rule out a class that it does not know", async () => {
+    const { run, raw, folder } = await setUp("classify");
+    const gold = join(folder, "gold.csv");
+    writeFileSync(gold, `text,label\n${"a good film,question\nsuperb,positive\nawful,negative\n".repeat(5)}`);
+    writeFileSync(raw, Array.from({ length: 200 }, (_, i) => `a good film ${i}`).join("\n"));
+    const labelWith = async (sure) =>
+      (await (await run({ gold: [gold], dev: [gold], goldShare: 0.1, sure })).predict("a good film 7")).label;
+    expect([await labelWith(undefined), await labelWith(0.5)]).toEqual(["question", "positive"]);
+  });
+
   test("they follow --map-label and the gold data's spelling, and the rest are dropped", async () => {
     const { run, folder, lines } = await setUp("ner");
     const dev = join(folder, "own.jsonl");

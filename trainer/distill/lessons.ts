@@ -40,9 +40,15 @@ export function namesFor(
 export interface Softening {
   readonly temperature: number;
   readonly multiLabel: boolean;
+  /** From this probability on, the teacher's choice rules out the labels that it does not know. */
+  readonly sure?: number;
 }
 
-function classLesson(logits: readonly number[], names: Names, { temperature, multiLabel }: Softening): Partial<Lesson> {
+function classLesson(
+  logits: readonly number[],
+  names: Names,
+  { temperature, multiLabel, sure }: Softening,
+): Partial<Lesson> {
   const kept = [...names.values()].flatMap((label, i) => (label ? { label, logit: logits[i] / temperature } : []));
   const probabilities = probabilitiesOf(
     Float32Array.from(kept, ({ logit }) => logit),
@@ -52,7 +58,8 @@ function classLesson(logits: readonly number[], names: Names, { temperature, mul
   kept.forEach(({ label }, i) => void chances.set(label, Math.min(1, (chances.get(label) ?? 0) + probabilities[i])));
   const ranked = [...chances].sort((a, b) => b[1] - a[1]);
   const labels = multiLabel ? ranked.filter(([, chance]) => chance >= 0.5) : ranked.slice(0, 1);
-  return { labels: labels.map(([label]) => label), chances };
+  const conclusive = sure !== undefined && Math.max(...probabilitiesOf(new Float32Array(logits), multiLabel)) >= sure;
+  return { labels: labels.map(([label]) => label), chances, conclusive };
 }
 
 /** Makes a text and the teacher's answer to it into an example with soft scores. */

@@ -22,6 +22,12 @@ export const distillSchema = z.object({
     .default(0)
     .describe("how many more texts to invent for the teacher, by varying the gold ones, or else the raw ones"),
   temperature: z.number().min(0.1).max(20).default(2).describe("softens the scores of a teacher that classifies"),
+  sure: z
+    .number()
+    .min(0.5)
+    .max(1)
+    .optional()
+    .describe("a class that the teacher finds this likely also rules out those that only the gold data has"),
   cache: z
     .string()
     .min(1)

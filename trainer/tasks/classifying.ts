@@ -33,14 +33,14 @@ function ngramTensors(sources: readonly Tokenized[], most: number, earlier?: Mod
   return { "ngrams.keys": keys, "ngrams.rarity": store("uint8", rarity, [rarity.length]) };
 }
 
-function softOf(drawn: readonly Pick<Lesson, "labels" | "chances">[], labels: readonly string[]): Soft {
+function softOf(drawn: readonly Pick<Lesson, "labels" | "chances" | "conclusive">[], labels: readonly string[]): Soft {
   const pull = new Float32Array(drawn.length * labels.length);
   const offsets = new Float32Array(pull.length);
-  drawn.forEach(({ labels: chosen, chances }, row) => {
+  drawn.forEach(({ labels: chosen, chances, conclusive }, row) => {
     for (let column = 0, at = row * labels.length; chances && column < labels.length; column++, at++) {
       const chance = chances.get(labels[column]);
-      if (chance === undefined) offsets[at] = ABSENT;
-      else pull[at] = Number(chosen?.includes(labels[column])) - chance;
+      if (chance !== undefined) pull[at] = Number(chosen?.includes(labels[column])) - chance;
+      else if (!conclusive) offsets[at] = ABSENT;
     }
   });
   return { pull, offsets };
@@ -48,7 +48,13 @@ function softOf(drawn: readonly Pick<Lesson, "labels" | "chances">[], labels: re
 
 export const classifying: TaskMaker = ({ train, teacher }, lexicon, settings, earlier) => {
   const sources = train
-    .map(({ text, labels = [], chances }) => ({ text, labels, chances, tokens: tokenize(text) }))
+    .map(({ text, labels = [], chances, conclusive }) => ({
+      text,
+      labels,
+      chances,
+      conclusive,
+      tokens: tokenize(text),
+    }))
     .filter(({ tokens }) => tokens.starts.length > 0);
   const labels = labelSet(
     [...sources.flatMap((source) => source.labels), ...(teacher?.labels ?? [])],
@@ -70,6 +76,7 @@ export const classifying: TaskMaker = ({ train, teacher }, lexicon, settings, ea
     bag: index.bagOf(source),
     labels: source.labels,
     chances: source.chances,
+    conclusive: source.conclusive,
     gold: multiLabel ? labels.map((label) => Number(source.labels.includes(label))) : labels.indexOf(source.labels[0]),
   }));
 

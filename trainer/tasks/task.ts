@@ -17,6 +17,8 @@ export interface Lesson extends Example {
   readonly candidates?: readonly ScoredSpan[];
   /** A classifier's probability of each label that it knows. */
   readonly chances?: ReadonlyMap<string, number>;
+  /** Whether the labels that it does not know are ruled out. */
+  readonly conclusive?: boolean;
 }
 
 /** All that a run learns from and is measured on. */
