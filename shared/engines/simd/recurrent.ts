@@ -54,7 +54,7 @@ export class Recurrent {
       carry !== undefined,
       out.address,
       out.stride,
-      space.allocate(sequences.count * recurrent.stride + recurrent.workSize),
+      space.allocate(2 * recurrent.stride + recurrent.workSize),
     );
     carry?.set(space.floats.subarray(states / 4, states / 4 + carry.length));
   }

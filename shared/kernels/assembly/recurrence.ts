@@ -2,14 +2,15 @@ import { gru, lstm } from "./cells";
 import { biasesOf, int8Product } from "./int8-product";
 
 /**
- * One direction of one layer over B sequences. They advance together, so they share each load of weights.
+ * One direction of one layer over B sequences. Two at a time advance together and share each load of weights.
+ * More would gain nothing in the product, and their gates would leave the nearest cache.
  *
  *   sequences   [B, 2] i32      each one's first token and its length, longest first
  *   inputs      rows of panels  the input's share of the gates
  *   places      [N] i32         each token's row of `inputs`; or 0, for the token's own number
  *   states      [2, B, H]       the states and the memories: zeros, unless `carried`. They end as the sequences do.
  *   out         [N, ...]        receives the state after each token
- *   work        B rows of panels, then the product's scratch space
+ *   work        two rows of panels, then the product's scratch space
  */
 export function recur(
   isLstm: bool,
@@ -29,20 +30,25 @@ export function recur(
 ): void {
   const size = hidden * 4;
   const gateSize = panels * 128;
-  for (let step: usize = 0, running = count; step < load<usize>(sequences, 4); step++) {
-    while (load<usize>(sequences + (running - 1) * 8, 4) <= step) running--;
-    // A state of zeros adds nothing to the biases.
-    const fresh = step === 0 && !carried;
-    if (!fresh) int8Product(states, size, running, matrix, hidden, panels, work, 0, work + count * gateSize);
-    for (let b: usize = 0; b < running; b++) {
-      const token = load<usize>(sequences + b * 8) + (backwards ? load<usize>(sequences + b * 8, 4) - 1 - step : step);
-      const input = inputs + (places ? load<usize>(places + token * 4) : token) * gateSize;
-      const gates = work + b * gateSize;
-      const state = states + b * size;
-      const kept = state + count * size;
-      if (fresh) memory.copy(gates, biasesOf(matrix, hidden, panels), gateSize);
-      if (isLstm) lstm(size, input, gates, state, kept, kept, out + token * outStride);
-      else gru(size, input, gates, state, kept, out + token * outStride);
+  for (let first: usize = 0; first < count; first += 2) {
+    const pair = sequences + first * 8;
+    const together = first + 1 < count ? load<usize>(pair, 12) : 0;
+    for (let step: usize = 0; step < load<usize>(pair, 4); step++) {
+      const running: usize = step < together ? 2 : 1;
+      // A state of zeros adds nothing to the biases.
+      const fresh = step === 0 && !carried;
+      if (!fresh)
+        int8Product(states + first * size, size, running, matrix, hidden, panels, work, 0, work + 2 * gateSize);
+      for (let b: usize = 0; b < running; b++) {
+        const token = load<usize>(pair + b * 8) + (backwards ? load<usize>(pair + b * 8, 4) - 1 - step : step);
+        const input = inputs + (places ? load<usize>(places + token * 4) : token) * gateSize;
+        const gates = work + b * gateSize;
+        const state = states + (first + b) * size;
+        const kept = state + count * size;
+        if (fresh) memory.copy(gates, biasesOf(matrix, hidden, panels), gateSize);
+        if (isLstm) lstm(size, input, gates, state, kept, kept, out + token * outStride);
+        else gru(size, input, gates, state, kept, out + token * outStride);
+      }
     }
   }
 }
