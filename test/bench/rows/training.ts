@@ -14,6 +14,9 @@ import { trainedSpacy } from "./spacy.ts";
 
 const STEPS = 4;
 
+/** The defaults are for the best score at the end of 25 epochs. These are for a fair one soon. */
+const SHORT = ["--epochs", "1", "--hidden", "64", "--batch-size", "24", "--learning-rate", "0.008"];
+
 /** A batch's lengths, words, links and tags. */
 type Batch = number[][];
 
@@ -39,9 +42,9 @@ async function againstTorch(threads: number): Promise<Result> {
   return withForms(await raceForms(own, { packed: peer(true), padded: peer(false) }, tokens), "PyTorch");
 }
 
-/** `spanlet train` with its defaults, from the start of the process until an epoch scores as well as spaCy's best. */
-async function againstSpacyTrain(): Promise<Result> {
-  const data = [conll("train.gz"), "--dev", conll("testa")];
+/** `spanlet train`, from the start of the process until an epoch scores as well as spaCy's best. */
+async function againstSpacyTrain(flags: readonly string[]): Promise<Result> {
+  const data = [conll("train.gz"), "--dev", conll("testa"), ...flags];
   const { best, last } = await trainedSpacy();
   const args = [CLI, "train", ...data, "--backend", "wasm", "--threads", "1", "--out", join(scratch(), "model.onnx")];
   const child = tethered(spawn(process.execPath, args, { stdio: ["ignore", "ignore", "pipe"] }));
@@ -50,7 +53,8 @@ async function againstSpacyTrain(): Promise<Result> {
       const [, epoch, f1] = /^epoch +(\d+).* dev f1 ([\d.]+)/.exec(line) ?? [];
       if (!(Number(f1) >= 100 * best.f1)) continue;
       const peer = `spaCy's best dev F1 is ${percent(best.f1)}, and its whole run takes ${figure(last.seconds)} s.`;
-      const note = `${peer} Spanlet has ${f1} after epoch ${epoch}.`;
+      const opening = flags.length > 0 ? `The flags are \`${flags.join(" ")}\`.` : peer;
+      const note = `${opening} Spanlet has ${f1} after epoch ${epoch}.`;
       return { ours: processTime(child) / 1000, theirs: best.seconds, note };
     }
   } finally {
@@ -60,18 +64,21 @@ async function againstSpacyTrain(): Promise<Result> {
 }
 
 const TORCH = { against: "PyTorch with pytorch-crf", unit: "tokens/s", ratio: "times", must: 1, aim: 2 } as const;
+const SPACY = { against: "`spacy train`", unit: "s", ratio: "speed-up", must: 20, aim: 50 } as const;
 
 export const TRAINING_ROWS: readonly Comparison[] = [
   { ...TORCH, name: "torch-1", title: "training the default tagger, one thread", measure: () => againstTorch(1) },
   { ...TORCH, name: "torch-2", title: "the same, two threads", measure: () => againstTorch(2) },
   {
+    ...SPACY,
     name: "spacy-train",
     title: "training until spaCy's best dev F1",
-    against: "`spacy train`",
-    unit: "s",
-    ratio: "speed-up",
-    must: 20,
-    aim: 50,
-    measure: againstSpacyTrain,
+    measure: () => againstSpacyTrain([]),
+  },
+  {
+    ...SPACY,
+    name: "spacy-train-short",
+    title: "the same, set for one short epoch",
+    measure: () => againstSpacyTrain(SHORT),
   },
 ];
