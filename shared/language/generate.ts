@@ -55,7 +55,7 @@ export async function* write(reader: Reader, primed: Primed, options: Settled, i
   let scores: Float32Array = primed.scores.slice();
   for (let count = 1; ; count++) {
     scores[UNKNOWN] = Number.NEGATIVE_INFINITY;
-    const id = sample(scores.slice(), options, random);
+    const id = sample(scores, options, random);
     const logProbability = scores[id] - softmax(scores);
     const token = vocabulary.textOf(id);
     const text = writer.add(token, vocabulary.spacing[id]);

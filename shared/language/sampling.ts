@@ -22,11 +22,12 @@ function replaceLeast(heap: number[], place: number, values: Float32Array): void
 /** The places of the `count` largest values above `floor`, the largest first. */
 export function largest(values: Float32Array, count: number, floor = 0): number[] {
   const descending = (a: number, b: number): number => values[b] - values[a] || a - b;
+  const { length } = values;
   const heap: number[] = [];
   let i = 0;
-  for (; i < values.length && heap.length < count; i++) if (values[i] > floor) heap.push(i);
+  for (; i < length && heap.length < count; i++) if (values[i] > floor) heap.push(i);
   heap.sort(descending).reverse();
-  for (let least = values[heap[0]]; i < values.length; i++) {
+  for (let least = values[heap[0]]; i < length; i++) {
     if (!(values[i] > least)) continue;
     replaceLeast(heap, i, values);
     least = values[heap[0]];
@@ -53,6 +54,7 @@ function nucleusOf(probabilities: Float32Array, topP: number): number[] {
   return ranked.slice(0, count);
 }
 
+/** It overwrites the scores. */
 function draw(scores: Float32Array, { temperature, topP }: Sampling, random: Random): number {
   for (let i = 0; i < scores.length; i++) scores[i] /= temperature;
   softmax(scores);
@@ -65,10 +67,10 @@ function draw(scores: Float32Array, { temperature, topP }: Sampling, random: Ran
   return candidates[0];
 }
 
-/** Draws a token by its score, which it may overwrite. Only the tokens that top-k leaves are given probabilities. */
+/** Draws a token by its score. Only the tokens that top-k leaves are given probabilities. */
 export function sample(scores: Float32Array, sampling: Sampling, random: Random): number {
   if (sampling.temperature < COLDEST) return largest(scores, 1, Number.NEGATIVE_INFINITY)[0];
-  if (sampling.topK === 0) return draw(scores, sampling, random);
+  if (sampling.topK === 0) return draw(scores.slice(), sampling, random);
   const ids = largest(scores, sampling.topK, Number.NEGATIVE_INFINITY);
   return ids[draw(new Float32Array(ids.map((id) => scores[id])), sampling, random)];
 }
