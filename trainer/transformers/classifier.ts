@@ -7,7 +7,8 @@ import { runEach } from "./words.ts";
 export function createTransformerClassifier(transformer: Transformer): Classifier {
   const { config, limit } = transformer;
   const labels = Object.values(config.id2label ?? {});
-  const threshold = config.problem_type === "multi_label_classification" ? 0.5 : undefined;
+  // A lone logit says whether its label applies.
+  const threshold = config.problem_type === "multi_label_classification" || labels.length === 1 ? 0.5 : undefined;
   return classifierOf({ engine: "transformers", scores: {} }, { labels, threshold }, async (texts) => {
     const logits: (Float32Array | undefined)[] = [];
     const windows = texts.flatMap((text) => {

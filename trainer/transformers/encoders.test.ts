@@ -64,6 +64,19 @@ test("each word gets the row of its own first piece, with context on both sides 
   for (let i = 1; i < 55; i++) expect(rows[2 * i + 1]).toBeGreaterThan(transformer.lead);
 });
 
+test("where a vocabulary marks the start of a word, only a token after a space gets that mark", async () => {
+  const vocabulary = ["▁Oslo", ",", "▁,", "▁now"];
+  const transformer = {
+    limit: 50,
+    lead: 0,
+    encode: (text) => `▁${text.trim()}`.match(/▁?\w+|▁?,/g).map((piece) => vocabulary.indexOf(piece)),
+    run: async ([pieces]) => ({ logits: { data: new Float32Array(pieces), dims: [1, pieces.length, 1] } }),
+  };
+  const text = "Oslo, now ,";
+  const rows = await wordRows(transformer, "logits")([{ source: { text, tokens: tokenize(text) }, from: 0, to: 4 }]);
+  expect([...rows].map((piece) => vocabulary[piece])).toEqual(["▁Oslo", ",", "▁now", "▁,"]);
+});
+
 describe("a classifier", () => {
   test("reads a long text to its end", async () => {
     const classifier = await open("classify");

@@ -64,22 +64,34 @@ export function wordRows(transformer: Transformer, output: "logits" | "last_hidd
   const known = new Map<string, number[]>();
   const longest = Math.min(LONGEST_WORD, transformer.limit);
 
-  function piecesOf(word: string): number[] {
-    let pieces = known.get(word);
-    if (pieces) return pieces;
-    pieces = transformer.encode(word.slice(0, 8 * longest)).slice(0, longest);
-    if (pieces.length === 0) pieces = [transformer.unknown];
+  function encode(text: string): number[] {
     if (known.size === REMEMBERED_WORDS) known.clear();
-    known.set(word, pieces);
+    const pieces = known.get(text) ?? transformer.encode(text);
+    known.set(text, pieces);
     return pieces;
   }
 
-  /** Byte-level vocabularies mark a word's start with the space before it. */
-  const wordsOf = ({ source: { text, tokens }, from, to }: Window): number[][] =>
-    tokens.starts.slice(from, to).map((start, i) => {
-      const joined = i > 0 && tokens.ends[from + i - 1] === start;
-      return piecesOf((joined ? "" : " ") + text.slice(start, tokens.ends[from + i]));
+  /** Some vocabularies mark a word's start, so a token that touches the one before is cut together with it. */
+  function piecesOf(word: string, touched: string | undefined): number[] {
+    if (touched === undefined) return encode(` ${word}`);
+    const [before, both] = [encode(touched), encode(touched + word)];
+    const apart = both.length > before.length && before.every((piece, i) => piece === both[i]);
+    return apart ? both.slice(before.length) : encode(word);
+  }
+
+  function wordsOf({ source: { text, tokens }, from, to }: Window): number[][] {
+    const { starts, ends } = tokens;
+    const wordAt = (token: number): string =>
+      text.slice(starts[token], Math.min(ends[token], starts[token] + 8 * longest));
+    return Array.from({ length: to - from }, (_, i) => {
+      const token = from + i;
+      const pieces = piecesOf(
+        wordAt(token),
+        i > 0 && ends[token - 1] === starts[token] ? wordAt(token - 1) : undefined,
+      );
+      return pieces.length > 0 ? pieces.slice(0, longest) : [transformer.unknown];
     });
+  }
 
   return async (windows) => {
     let count = 0;
