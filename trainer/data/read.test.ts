@@ -37,6 +37,29 @@ test("factRuEval joins an object's spans", async () => {
   expect(marked(await read(files))).toEqual(["[Вера Ильина Person] в [Туле Location] городе"]);
 });
 
+test("factRuEval's spans are held to their words", async () => {
+  const files = { "b.spans": "1 loc_name 5 4 13 1  # 13 Туле\n", "b.objects": "8 Location 1 # Туле\n" };
+  expect(marked(await read({ ...files, "b.txt": "Мы\r\nв Туле" }))).toEqual(["Мы\r\nв [Туле Location]"]);
+  await expect(read({ ...files, "b.txt": "Мы уже в Туле" })).rejects.toThrow(/b\.spans:1: .*not "Туле"/);
+});
+
+test.each([
+  [
+    { "raw/t/pl/1.txt": "pl-1\npl\n\n\nDo Łodzi i Poznań", "annotated/t/pl/1.out": "pl-1\nPoznan\u0301\tx\tLOC\t1\n" },
+    "Do Łodzi i [Poznań LOC]",
+  ],
+  [{ "raw/t/pl/1.txt": "pl-1\npl\n\n\nDo Gdyni", "annotated/t/pl/1.out": "Gdyni\tx\tLOC\t1\n" }, "Do [Gdyni LOC]"],
+  [{ "raw/t/pl/1.txt": "Poznań", "ner/t/pl/1.tsv": "0\t6\tPoznan\u0301\tx\tLOC\t1\n" }, "[Poznań LOC]"],
+  [{ "raw/t/pl/1.txt": "Do Gdyni", "ner/t/pl/1.tsv": '"3"\t"8"\t"Gdyni"\t"x"\t"LOC"\t"1"\n' }, "Do [Gdyni LOC]"],
+  [{ "d/in.tsv": '"Per said "" no"\n', "d/expected.tsv": '"B-PER O O O"\n' }, '[Per PER] said " no'],
+  [{ "train.tsv": '"B-PER O"\t"Per left"\r\n' }, "[Per PER] left"],
+  [{ "train.tsv": "B-PER O\tPer left\t\n" }, "[Per PER] left"],
+  [{ "d/in.tsv": '" Per left "\n', "d/expected.tsv": "O B-PER O O\n" }, '" [Per PER] left "'],
+  [{ "a.txt": "1\xa0so good\n0 so bad\n1 fine\n0 poor\n" }, "so good => 1"],
+])("files that another program has saved again are read as before (%#)", async (files, expected) => {
+  expect(marked(await read(files))[0]).toBe(expected);
+});
+
 test("SlavicNER's offset tables", async () => {
   const files = { "raw/t/pl/1.txt": "Do Gdyni", "ner/t/pl/1.tsv": "3\t8\tGdyni\tGdynia\tLOC\tGPE-Gdynia\n" };
   expect(marked(await read(files))).toEqual(["Do [Gdyni LOC]"]);

@@ -23,7 +23,9 @@ type Listed = Mention & { readonly origin: Origin };
 
 function readKey(key: TextFile, { problems }: Reading): Listed[] {
   const rows = [...linesOf(key)].filter(([text]) => text.trim() !== "");
-  return rows.slice(1).flatMap(([row, line]) => {
+  // A key opens with its document's id, unless someone has taken that line out.
+  const first = rows[0]?.[0].trim().includes("\t") ? 0 : 1;
+  return rows.slice(first).flatMap(([row, line]) => {
     const origin = { file: key.path, line };
     const fields = row.split("\t");
     // Some keys have spaces where a tab should be.
@@ -36,12 +38,12 @@ function readKey(key: TextFile, { problems }: Reading): Listed[] {
 
 function wordsIn(text: string): { words: string[]; starts: number[]; ends: number[] } {
   const { starts, ends } = tokenize(text);
-  return { words: starts.map((start, i) => text.slice(start, ends[i]).toLowerCase()), starts, ends };
+  return { words: starts.map((start, i) => text.slice(start, ends[i]).normalize().toLowerCase()), starts, ends };
 }
 
 /** Whether `found` is `form` as a headline or the start of a sentence would write it. The party `PO` is not `po`. */
 function keepsCapitals(form: string, found: string): boolean {
-  const [wanted, seen] = [form, found].map((text) => text.replace(/\s+/g, ""));
+  const [wanted, seen] = [form, found].map((text) => text.normalize().replace(/\s+/g, ""));
   return wanted.split("").every((char, i) => char === seen[i] || char.toUpperCase() === seen[i]);
 }
 

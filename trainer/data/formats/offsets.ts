@@ -41,7 +41,7 @@ function offsetsInto(text: string, { unit, folded }: Convention): (offset: numbe
 
 const isProven = ({ spans = [] }: Annotated): boolean => spans.every(({ mention }) => mention !== undefined);
 
-const squeezed = (text: string): string => text.replace(/\s+/g, "");
+const squeezed = (text: string): string => text.normalize().replace(/\s+/g, "");
 
 /** Each span in UTF-16 offsets, or undefined if it is outside its text or does not cover its mention. */
 function placed(

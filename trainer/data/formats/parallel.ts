@@ -7,6 +7,7 @@ import { type TextFile, unpackedName } from "../text.ts";
 import { classCells } from "./classes.ts";
 import type { Draft, Reading } from "./reader.ts";
 import { areTags, type Sentence, taggedExamples } from "./tags.ts";
+import { unquoted } from "./unquoted.ts";
 
 /** In a geval challenge a line is a document, and this token closes each of its sentences. */
 export const SENTENCE_END = "</S>";
@@ -31,7 +32,7 @@ function sentencesOf(text: string, tagLine: string, origin: Origin, labels?: rea
   }));
 }
 
-const allLines = (file: TextFile): string[] => Array.from(linesOf(file), ([text]) => text);
+const allLines = (file: TextFile): string[] => Array.from(linesOf(unquoted(file)), ([text]) => text);
 
 /** The lines of a label file, which must be as many as the texts. Blank lines at the end of either do not count. */
 function linesBeside(labels: TextFile, texts: readonly string[], path: string): string[] {
@@ -66,7 +67,7 @@ export function readParallel(file: TextFile, reading: Reading): Iterable<Draft> 
 
 /** Which of two tab-parted columns holds a tag for each token of the other, or -1. */
 function tagColumn(file: TextFile): number {
-  const rows = firstLines(file, 20).map((line) => line.split("\t").map(wordsOf));
+  const rows = firstLines(unquoted(file), 20).map((line) => line.trimEnd().split("\t").map(wordsOf));
   const paired = shareOf(rows, (row) => row.length === 2 && row[0].length > 1 && row[0].length === row[1].length) > 0.5;
   return paired ? [0, 1].findIndex((column) => areTags(rows.flatMap((row) => row[column] ?? []))) : -1;
 }

@@ -27,7 +27,7 @@ export const readLabelFirst = labelledLines(/^\s*(\S+)/g);
 
 /** Only a few small numbers, over and over, tell this from a numbered list. */
 export function isLabelFirst(file: TextFile): boolean {
-  const labels = firstLines(file, 200).map((line) => /^-?\d{1,2}(?= +\S)/.exec(line)?.[0]);
+  const labels = firstLines(file, 200).map((line) => /^-?\d{1,2}(?=[ \xa0]+\S)/.exec(line)?.[0]);
   return labels.length > 0 && !labels.includes(undefined) && new Set(labels).size <= labels.length / 2;
 }
 

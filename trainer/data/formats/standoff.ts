@@ -1,10 +1,11 @@
 import type { Origin } from "../example.ts";
 import { linesOf, wordsOf } from "../lines.ts";
-import { quote } from "../problems.ts";
+import { type Problems, quote } from "../problems.ts";
 import type { TextFile } from "../text.ts";
 import type { Range } from "../tokens.ts";
 import { placeSpans, type WrittenSpan } from "./offsets.ts";
-import type { Reader, Reading } from "./reader.ts";
+import type { DraftSpan, Reader, Reading } from "./reader.ts";
+import { unquoted } from "./unquoted.ts";
 
 /** A reader for a format that keeps each text in one file and its spans in others. */
 function standoff(spansOf: (text: string, files: TextFile[], reading: Reading) => Iterable<WrittenSpan>): Reader {
@@ -67,36 +68,60 @@ export const readBrat = standoff(function* (text, [annotations], { problems }) {
   }
 });
 
+/** A row of `.spans`: id, kind, start, length, first token, tokens; after a `#`, the tokens' ids and then their words. */
+function factSpanOf([row, origin]: [string, Origin]): WrittenSpan & { id: string } {
+  const [fields, comment = ""] = row.split(/#(.*)/);
+  const [id, label, start, length, , tokens] = wordsOf(fields);
+  const words = wordsOf(comment).slice(Number(tokens)).join(" ");
+  // Now and then the list skips a token, and so cannot vouch for the span.
+  const mention = words.length >= Number(length) ? words : undefined;
+  return { id, label, start: Number(start), end: Number(start) + Number(length), mention, origin };
+}
+
 /**
  * factRuEval: an object lists spans, such as a name and a surname, and reaches from the first to the last. Words that
  * only describe it, such as "city" or "company", are left out if it has a name.
  */
-export const readFactRuEval = standoff(function* (text, [objects, spans], { problems }) {
-  const fieldsOf = (row: string): string[] => wordsOf(row.split("#")[0]);
-  const ranges = new Map<string, Range & { kind: string }>();
-  for (const [row] of spans ? rowsOf(spans) : []) {
-    const [id, kind, start, length] = fieldsOf(row);
-    ranges.set(id, { start: Number(start), end: Number(start) + Number(length), kind });
+export const readFactRuEval: Reader = function* ({ path, text }, reading) {
+  const {
+    problems,
+    companions: [objects, spans],
+  } = reading;
+  const draft = { text, document: path, origin: { file: path, line: 1 } };
+  const written = spans ? Array.from(rowsOf(spans), factSpanOf) : [];
+  // Only the spans give their words, so they are placed first.
+  for (const { spans: placed = [] } of placeSpans([{ ...draft, spans: written }], reading)) {
+    const byId = new Map(placed.map((span, i) => [written[i].id, span]));
+    yield { ...draft, spans: objects && [...factObjects(text, objects, byId, problems)] };
   }
+};
+
+function* factObjects(
+  text: string,
+  objects: TextFile,
+  spans: ReadonlyMap<string, DraftSpan>,
+  problems: Problems,
+): Generator<DraftSpan> {
   for (const [row, origin] of rowsOf(objects)) {
-    const [, label, ...ids] = fieldsOf(row);
-    const pieces = ids.flatMap((id) => ranges.get(id) ?? []);
+    const [, label, ...ids] = wordsOf(row.split("#")[0]);
+    const pieces = ids.flatMap((id) => spans.get(id) ?? []);
     if (pieces.length === 0 || pieces.length < ids.length) {
       problems.add("bad-row", origin, `${quote(row)} names a span that the .spans file lacks. Add it there.`);
       continue;
     }
+    const kinds = new Set(pieces.map((piece) => piece.label));
+    const describes = (kind: string): boolean => kind.endsWith("_descr") && kinds.has(kind.replace("_descr", "_name"));
+    const names = pieces.filter((piece) => !describes(piece.label));
     // Quotation marks and a linking word or two are not spans, but are inside the name.
-    const kinds = new Set(pieces.map(({ kind }) => kind));
-    const names = pieces.filter(({ kind }) => !(kind.endsWith("_descr") && kinds.has(kind.replace("_descr", "_name"))));
     const range = joined(text, names, /^\P{L}*(\p{L}+\P{L}+){0,2}$/u);
     if (range) yield { ...range, label, origin };
     else problems.add("discontinuous", origin, `${quote(row)} ${IN_PIECES}`);
   }
-});
+}
 
 /** SlavicNER: start, end, mention, lemma, label and entity, parted by tabs. */
 export const readOffsetTable = standoff(function* (_text, [table], { problems }) {
-  for (const [row, origin] of rowsOf(table)) {
+  for (const [row, origin] of rowsOf(unquoted(table))) {
     const [start, end, mention, , label] = row.split("\t");
     if (label) yield { start: Number(start), end: Number(end), label, mention, origin };
     else problems.add("bad-row", origin, `${quote(row)} needs a start, end, mention, lemma and label, parted by tabs.`);
