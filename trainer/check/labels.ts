@@ -1,6 +1,7 @@
 import { type Example, labelsOf } from "../data/example.ts";
 import { type Problems, place, quote } from "../data/problems.ts";
 import { plainLabel } from "../data/spellings.ts";
+import { tally } from "../data/tally.ts";
 import type { Split } from "./leaks.ts";
 
 /** A label with fewer examples than this can hardly be learned. */
@@ -49,6 +50,16 @@ const annotationsOf = ({ text, spans = [], labels = [] }: Example): string[] => 
   ...labels.toSorted(),
 ];
 
+function differing(annotations: readonly string[], others: readonly string[]): string {
+  const left = tally(others);
+  const own = annotations.filter((one) => {
+    const count = left.get(one) ?? 0;
+    left.set(one, count - 1);
+    return count <= 0;
+  });
+  return quote((own.length > 0 ? own : annotations).join(", ") || "nothing");
+}
+
 /** Texts that occur again with other labels. */
 export function checkConflicts(examples: readonly Example[], problems: Problems): void {
   const firsts = new Map<string, Example>();
@@ -59,9 +70,11 @@ export function checkConflicts(examples: readonly Example[], problems: Problems)
       firsts.set(text, example);
       continue;
     }
-    const [here, there] = [example, first].map((one) => annotationsOf(one).join(", ") || "nothing");
-    if (here === there) continue;
-    const cause = `${quote(text)} is labelled ${quote(here)} here, and ${quote(there)} at ${place(first.origin)}.`;
+    const [mine, theirs] = [example, first].map(annotationsOf);
+    if (mine.join("\n") === theirs.join("\n")) continue;
+    // A long text has many labels, and a message has room for only those that differ.
+    const [here, there] = [differing(mine, theirs), differing(theirs, mine)];
+    const cause = `${quote(text)} is labelled ${here} here, and ${there} at ${place(first.origin)}.`;
     problems.add("conflict", example.origin, `${cause} Keep the one that is right.`);
   }
 }
