@@ -3,7 +3,6 @@ import { SpanletError } from "../shared/errors.ts";
 import type { Head } from "../shared/file/manifest.ts";
 import { featurizerOf, type ModelFile } from "../shared/file/model-file.ts";
 import type { Example } from "./data/example.ts";
-import { readTrainingData } from "./data/training-data.ts";
 import { type Plan, planFor, type TaskSettings, withTaskDefaults } from "./defaults.ts";
 import { kebab } from "./kebab.ts";
 import { inBatches, type Reporter } from "./monitor/progress.ts";
@@ -20,6 +19,7 @@ import { tagging } from "./tasks/tagging.ts";
 import type { Lesson, Material, Task, TaskMaker } from "./tasks/task.ts";
 import type { Identity } from "./training/checkpoint.ts";
 import type { Course } from "./training/loop.ts";
+import { readTrainingData } from "./training-data.ts";
 import { ContextCache, openContext, reopenContext } from "./transformers/context.ts";
 import { chooseVectors } from "./vectors/choose.ts";
 

@@ -1,4 +1,4 @@
-import type { ScoredSpan } from "./decoder.ts";
+import type { ScoredSpan } from "./schemes.ts";
 import type { TagSet } from "./tag-set.ts";
 
 /** A span less likely than this is no candidate. */

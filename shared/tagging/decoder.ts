@@ -1,11 +1,7 @@
 import { Workspace } from "../kernels/workspace.ts";
 import { candidatesOf } from "./candidates.ts";
-import type { Span } from "./schemes.ts";
+import type { ScoredSpan } from "./schemes.ts";
 import type { TagSet } from "./tag-set.ts";
-
-export interface ScoredSpan extends Span {
-  readonly score: number;
-}
 
 /** Turns a sentence's scores into entities. A softmax head is decoded the same way, with moves that all score 0. */
 export class Decoder {

@@ -4,7 +4,8 @@ import { offsetConverter } from "../text/offsets.ts";
 import { sentenceEnds } from "../text/sentences.ts";
 import { type Tokens, tokenize } from "../text/tokenizer.ts";
 import { type Tokenized, type Window, windowsOf } from "../windows.ts";
-import type { Decoder, ScoredSpan } from "./decoder.ts";
+import type { Decoder } from "./decoder.ts";
+import type { ScoredSpan } from "./schemes.ts";
 import { type Span, spansToTags } from "./schemes.ts";
 import type { TagSet } from "./tag-set.ts";
 

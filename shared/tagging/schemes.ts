@@ -5,6 +5,10 @@ export interface Span {
   readonly label: string;
 }
 
+export interface ScoredSpan extends Span {
+  readonly score: number;
+}
+
 export const SCHEMES = ["io", "iob1", "iob2", "bioes", "biluo"] as const;
 export type Scheme = (typeof SCHEMES)[number];
 

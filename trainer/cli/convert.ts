@@ -1,11 +1,11 @@
 import type { Command } from "commander";
 import * as z from "zod";
 import { describeFiles } from "../check/describe.ts";
-import { exportExamples, exportOptions } from "../data/export.ts";
 import { dataOptions } from "../data/options.ts";
 import { protectInputs } from "../data/output.ts";
 import { inputsOf, readData } from "../data/read.ts";
 import { counted } from "../report/terminal.ts";
+import { exportExamples, exportOptions } from "./export-examples.ts";
 import { addFlags, parseFlags } from "./flags.ts";
 
 const flags = z.object({

@@ -4,11 +4,11 @@ import * as z from "zod";
 import { SpanletError } from "../../shared/errors.ts";
 import { dataOptions } from "../data/options.ts";
 import { protectExisting, protectInputs, writePieces } from "../data/output.ts";
-import { readTrainingData } from "../data/training-data.ts";
 import { workerName, writeProject } from "../deploy/project.ts";
 import { kebab } from "../kebab.ts";
 import { recipeText } from "../recipe-template.ts";
 import { settingsSchema } from "../settings.ts";
+import { readTrainingData } from "../training-data.ts";
 import { addFlags, parseFlags } from "./flags.ts";
 
 const flags = z.object({

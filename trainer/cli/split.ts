@@ -3,12 +3,12 @@ import type { Command } from "commander";
 import * as z from "zod";
 import { describeFiles, describeStatistics } from "../check/describe.ts";
 import { statisticsOf } from "../check/statistics.ts";
-import { exportExamples, exportOptions } from "../data/export.ts";
 import { dataOptions } from "../data/options.ts";
 import { protectExisting, protectInputs } from "../data/output.ts";
 import { inputsOf, readData } from "../data/read.ts";
 import { PARTS } from "../data/sources.ts";
 import { splitExamples } from "../data/split.ts";
+import { exportExamples, exportOptions } from "./export-examples.ts";
 import { addFlags, parseFlags } from "./flags.ts";
 
 const share = z.number().min(0).lt(1).default(0.1);

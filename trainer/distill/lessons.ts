@@ -1,6 +1,6 @@
 import { probabilitiesOf } from "../../shared/classifying/branches.ts";
 import { SpanletError } from "../../shared/errors.ts";
-import type { ScoredSpan } from "../../shared/tagging/decoder.ts";
+import type { ScoredSpan } from "../../shared/tagging/schemes.ts";
 import type { Example } from "../data/example.ts";
 import { LabelMap } from "../data/label-map.ts";
 import type { Lesson } from "../tasks/task.ts";

@@ -2,7 +2,7 @@
 // answer, and that score is linear. So the expected loss under the teacher is the loss of any one answer, plus the
 // network's scores times (what that answer has - what the teacher expects): the `pull`.
 
-import type { ScoredSpan } from "../../shared/tagging/decoder.ts";
+import type { ScoredSpan } from "../../shared/tagging/schemes.ts";
 import { positionIn } from "../../shared/tagging/schemes.ts";
 import type { TagSet } from "../../shared/tagging/tag-set.ts";
 

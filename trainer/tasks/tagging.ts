@@ -1,4 +1,4 @@
-import type { ScoredSpan } from "../../shared/tagging/decoder.ts";
+import type { ScoredSpan } from "../../shared/tagging/schemes.ts";
 import { TagSet } from "../../shared/tagging/tag-set.ts";
 import { sentenceEnds } from "../../shared/text/sentences.ts";
 import { type Tokens, tokenize } from "../../shared/text/tokenizer.ts";

@@ -3,7 +3,7 @@ import type { Head } from "../../shared/file/manifest.ts";
 import type { ModelParts } from "../../shared/file/model-file.ts";
 import type { Tensors } from "../../shared/file/tensor.ts";
 import type { Random } from "../../shared/random.ts";
-import type { ScoredSpan } from "../../shared/tagging/decoder.ts";
+import type { ScoredSpan } from "../../shared/tagging/schemes.ts";
 import type { Window } from "../../shared/windows.ts";
 import type { Example } from "../data/example.ts";
 import type { TaskSettings } from "../defaults.ts";

@@ -1,5 +1,4 @@
 import type { Model } from "../../shared/model.ts";
-import type { Opened } from "../open-model.ts";
 import { createTransformerClassifier } from "./classifier.ts";
 import { pipelineOf } from "./config.ts";
 import { createMaskFiller } from "./fill-mask.ts";
@@ -20,7 +19,7 @@ const MAKERS: Record<Model["task"], (pretrained: Pretrained) => Model> = {
 };
 
 /** Its `config.json` tells the task. */
-export async function openTransformer(name: string): Promise<Opened> {
+export async function openTransformer(name: string): Promise<{ model: Model; paths: readonly string[]; heavy: true }> {
   const pretrained = await loadPretrained(name, (config) => pipelineOf(name, config).head);
   const model = MAKERS[pipelineOf(name, pretrained.config).task](pretrained);
   return { model, paths: pretrained.weights, heavy: true };

@@ -1,11 +1,11 @@
 import * as z from "zod";
 import { SpanletError } from "../../shared/errors.ts";
 import { SCHEMES } from "../../shared/tagging/schemes.ts";
+import type { Example } from "../data/example.ts";
+import { inBulk, writePieces } from "../data/output.ts";
+import { place } from "../data/problems.ts";
+import { conllLines, countTouching, jsonLines } from "../data/write.ts";
 import { counted } from "../report/terminal.ts";
-import type { Example } from "./example.ts";
-import { inBulk, writePieces } from "./output.ts";
-import { place } from "./problems.ts";
-import { conllLines, countTouching, jsonLines } from "./write.ts";
 
 export const exportOptions = z.object({
   to: z.enum(["jsonl", "conll"]).optional().meta({ title: "format", description: "the format to write" }),

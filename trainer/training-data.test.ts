@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { folderOf, jsonl, marked, sentence } from "./testing.ts";
+import { folderOf, jsonl, marked, sentence } from "./data/testing.ts";
 import { readTrainingData } from "./training-data.ts";
 
 const numbers = (from, to) => Array.from({ length: to - from }, (_, i) => from + i);

@@ -1,17 +1,17 @@
-import { SpanletError } from "../../shared/errors.ts";
-import { tokenize } from "../../shared/text/tokenizer.ts";
-import { checkSplits } from "../check/check.ts";
-import { describeFiles, describeLeak, describeSplit } from "../check/describe.ts";
-import { findLeaks, type Leak, type Split } from "../check/leaks.ts";
-import { counted, percent } from "../report/terminal.ts";
-import { type Example, labelsOf } from "./example.ts";
-import type { DataOptions } from "./options.ts";
-import { quote } from "./problems.ts";
-import { type DataFile, examplesOf, readData } from "./read.ts";
-import { firstOf, type Part } from "./sources.ts";
-import { splitExamples } from "./split.ts";
-import { suitedTo, type Task, taskOf } from "./task.ts";
-import { toCharacterSpans, toTokenSpans } from "./tokens.ts";
+import { SpanletError } from "../shared/errors.ts";
+import { tokenize } from "../shared/text/tokenizer.ts";
+import { checkSplits } from "./check/check.ts";
+import { describeFiles, describeLeak, describeSplit } from "./check/describe.ts";
+import { findLeaks, type Leak, type Split } from "./check/leaks.ts";
+import { type Example, labelsOf } from "./data/example.ts";
+import type { DataOptions } from "./data/options.ts";
+import { quote } from "./data/problems.ts";
+import { type DataFile, examplesOf, readData } from "./data/read.ts";
+import { firstOf, type Part } from "./data/sources.ts";
+import { splitExamples } from "./data/split.ts";
+import { suitedTo, type Task, taskOf } from "./data/task.ts";
+import { toCharacterSpans, toTokenSpans } from "./data/tokens.ts";
+import { counted, percent } from "./report/terminal.ts";
 
 export type { Task };
 
