@@ -50,7 +50,12 @@ export const settingsSchema = z.object({
     .optional()
     .meta({ title: "a,b", description: `what the network sees of a token's spelling: ${featureNames.join(", ")}` }),
   embedding: width(1024).optional().describe("the width of the features' embeddings"),
-  maxFeatures: count(2_000_000).optional().describe("the most feature values to keep, the commonest first"),
+  maxFeatures: z
+    .int()
+    .min(0)
+    .max(2_000_000)
+    .optional()
+    .describe("the most feature values to keep, or to add to those of --from"),
   maxNgrams: z
     .int()
     .min(0)
