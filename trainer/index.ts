@@ -9,7 +9,7 @@ import { readData } from "./data/read.ts";
 import { suitedTo } from "./data/task.ts";
 import { type Assessment, assess, type EvaluateOptions } from "./scoring/evaluate.ts";
 import { settingsSchema } from "./settings.ts";
-import type { TrainOptions, TrainResult } from "./train.ts";
+import type { TrainOptions, TrainResult } from "./train-types.ts";
 
 export { openModel } from "./open-model.ts";
 export type { Assessment, EvaluateOptions, Example, TrainOptions, TrainResult };

@@ -6,30 +6,17 @@ import { exportModel, withWeights } from "./export/export.ts";
 import { fileError, writeWhole } from "./files.ts";
 import { finish, scoreFloat } from "./finish.ts";
 import { Monitor } from "./monitor/monitor.ts";
-import { Progress, type Reporter } from "./monitor/progress.ts";
+import { Progress } from "./monitor/progress.ts";
 import { Terminal } from "./monitor/terminal.ts";
 import type { Weights } from "./network/parameters.ts";
 import { type Gather, type Prepared, prepare } from "./prepare.ts";
 import { counted } from "./report/terminal.ts";
 import type { Settings } from "./settings.ts";
+import type { TrainOptions, TrainResult } from "./train-types.ts";
 import { loadCheckpoint, type RunState, saveCheckpoint } from "./training/checkpoint.ts";
-import { bestEpoch, type Scores, shortfall } from "./training/history.ts";
+import { bestEpoch, shortfall } from "./training/history.ts";
 import { type Course, runLoop } from "./training/loop.ts";
 import { Team } from "./training/team.ts";
-
-export interface TrainOptions extends Partial<Reporter> {
-  /** Called when the first step is about to start. When its signal aborts, the run saves a checkpoint and returns. */
-  readonly interruption?: () => AbortSignal;
-}
-
-export type TrainResult =
-  | { readonly interrupted: true }
-  | {
-      readonly interrupted: false;
-      readonly float: Scores;
-      readonly int8: Scores;
-      readonly tables: readonly (readonly string[])[][];
-    };
 
 /** The folder beside the model for its checkpoint, curves and report. */
 export const runFolderOf = (out: string): string => `${out.replace(/\.onnx$/i, "")}.run`;

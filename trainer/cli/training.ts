@@ -4,7 +4,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import { kebab } from "../kebab.ts";
 import { readRecipe } from "../recipe.ts";
 import { table } from "../report/terminal.ts";
-import type { TrainOptions, TrainResult } from "../train.ts";
+import type { TrainOptions, TrainResult } from "../train-types.ts";
 import { addFlags, parseFlags } from "./flags.ts";
 
 const INTERRUPTED = 130;
