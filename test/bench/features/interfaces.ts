@@ -16,7 +16,7 @@ export interface Cost {
 }
 
 export interface Session extends AsyncDisposable {
-  warmUp?(inputs: readonly string[]): Promise<unknown>;
+  warmUp?(inputs: readonly string[]): Promise<Cost>;
   costOf(inputs: readonly string[]): Promise<Cost>;
 }
 

@@ -14,12 +14,13 @@ export const MOST_GROWTH = 15;
 /** A heap grows, and V8 compiles, in steps of about this size. A smaller cost is counted as one step. */
 const LEAST = { memory: 8, time: 20 };
 
-const SIZES = ["sentence", "page", "tenth", "large"] as const;
+/** The short inputs come last, so that they meet code that V8 has finished compiling. */
+const SIZES = ["tenth", "large", "page", "sentence"] as const;
 
 export interface Timing {
   /** Milliseconds for a sentence, a page and the largest input; or one figure, if there is no input. */
   readonly times: readonly number[];
-  /** What the largest input costs, over what a tenth of it does. Memory counts from its level for a sentence. */
+  /** What the largest input costs, over what a tenth of it does. Memory counts from its level for short inputs. */
   readonly growth?: { readonly time: number; readonly memory: number };
 }
 
@@ -34,11 +35,11 @@ export interface FeatureRow {
 async function timeFeature(feature: Feature, open: Interface, language: Language): Promise<Timing> {
   const inputs = await feature.inputs(language);
   await using session = await open(language);
-  await session.warmUp?.(inputs.warm);
+  const warm = await session.warmUp?.(inputs.warm);
   const costs = [];
   for (const size of SIZES) costs.push(await session.costOf(inputs[size]));
-  const [sentence, page, tenth, large] = costs;
-  const [small, big] = [tenth, large].map(({ memory }) => Math.max(LEAST.memory, memory - sentence.memory));
+  const [tenth, large, page, sentence] = costs;
+  const [small, big] = [tenth, large].map(({ memory }) => Math.max(LEAST.memory, memory - (warm ?? sentence).memory));
   return {
     times: [sentence.time, page.time, large.time],
     growth: { time: large.time / Math.max(LEAST.time, tenth.time), memory: big / small },
@@ -69,7 +70,8 @@ export const FEATURE_ROWS: readonly FeatureRow[] = [
     ),
   ),
   ...rowsOf("export", "library", timeExport),
-];
+  // Training is by far the slowest, and its command calls this same function in every language.
+].filter(({ feature, through, language }) => feature !== "training" || through !== "library" || language === "en");
 
 export const growsTooFast = ({ growth }: Timing): boolean => Math.max(0, ...Object.values(growth ?? {})) > MOST_GROWTH;
 
