@@ -1,0 +1,21 @@
+// Paths are relative to the folder of corpora, which is the working one.
+
+import { join } from "node:path";
+import type { Example } from "../../trainer/data/example.ts";
+import type { DataOptions } from "../../trainer/data/options.ts";
+import { readData, type Selection } from "../../trainer/data/read.ts";
+import { jsonLines } from "../../trainer/data/write.ts";
+import { writeWhole } from "../../trainer/files.ts";
+
+/** `paths` are parted by spaces. */
+export const read = async (paths: string, options: DataOptions = {}, selection?: Selection): Promise<Example[]> =>
+  (await readData(paths.split(" "), options, selection)).examples;
+
+export const raw = (paths: string): Promise<Example[]> => read(paths, {}, { textsOnly: true });
+
+export async function write(name: string, parts: Record<string, readonly Example[]>): Promise<void> {
+  for (const [part, examples] of Object.entries(parts)) {
+    await writeWhole(join("prepared", name, `${part}.jsonl`), [...jsonLines(examples, true)].join(""));
+    console.log(`${name}/${part}: ${examples.length} texts`);
+  }
+}
