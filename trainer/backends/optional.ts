@@ -17,11 +17,11 @@ export class Unavailable extends SpanletError {
 export const SET_UP = "npx spanlet setup-gpu";
 
 /** Where the set-up command puts the GPU packages: outside the project, so that `npm ci` leaves them alone. */
-export const gpuHome = (): string =>
-  resolve(process.env.SPANLET_GPU_HOME || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "spanlet"));
+export const spanletHome = (): string =>
+  resolve(process.env.SPANLET_HOME || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "spanlet"));
 
 /** The shell settings that the set-up command writes when it installs builds for the CPU. */
-export const cpuSettings = (): string => join(gpuHome(), "cpu.env");
+export const cpuSettings = (): string => join(spanletHome(), "cpu.env");
 
 export const firstLine = (error: unknown): string =>
   (error instanceof Error ? error.message : String(error))
@@ -31,7 +31,7 @@ export const firstLine = (error: unknown): string =>
 
 /** The entry point of an optional package, from the set-up command or else from our own `node_modules`. */
 export function locate(name: string, backend: string): string {
-  for (const from of [join(gpuHome(), "package.json"), import.meta.url]) {
+  for (const from of [join(spanletHome(), "package.json"), import.meta.url]) {
     try {
       return createRequire(from).resolve(name);
     } catch (error) {

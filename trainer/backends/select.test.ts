@@ -55,7 +55,7 @@ test("a named backend that fails its self-check is an error", async () => {
 test.each(["tensorflow", "webgpu"])(
   "%s, when it is not installed, names the command that installs it",
   async (name) => {
-    vi.stubEnv("SPANLET_GPU_HOME", import.meta.dirname);
+    vi.stubEnv("SPANLET_HOME", import.meta.dirname);
     await expect(selectBackend(name)).rejects.toThrow(`not installed. Run "npx spanlet setup-gpu ${name}".`);
   },
 );

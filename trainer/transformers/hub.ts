@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { SpanletError } from "../../shared/errors.ts";
-import { gpuHome } from "../backends/optional.ts";
+import { spanletHome } from "../backends/optional.ts";
 import { writeWhole } from "../files.ts";
 import { type Config, parseConfig } from "./config.ts";
 import { readFromHub, saveFromHub } from "./download.ts";
@@ -36,7 +36,7 @@ export async function cachedFolder(name: string, accept: (config: Config) => unk
           .join(", ")}.`,
     );
   }
-  const folder = join(gpuHome(), "hub", `${repository}@${encodeURIComponent(revision)}`, precision);
+  const folder = join(spanletHome(), "hub", `${repository}@${encodeURIComponent(revision)}`, precision);
   if (existsSync(join(folder, "config.json"))) return folder;
 
   const { commit, files } = await listingOf(

@@ -51,7 +51,7 @@ describe("the hub", () => {
   let home: string;
   beforeEach(() => {
     home = folderOf({});
-    const env = { SPANLET_GPU_HOME: home, HF_TOKEN: "", HF_HUB_OFFLINE: "", HF_HUB_DOWNLOAD_TIMEOUT: "" };
+    const env = { SPANLET_HOME: home, HF_TOKEN: "", HF_HUB_OFFLINE: "", HF_HUB_DOWNLOAD_TIMEOUT: "" };
     for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
     vi.spyOn(console, "error").mockImplementation(() => {});
   });

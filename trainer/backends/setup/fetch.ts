@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SpanletError } from "../../../shared/errors.ts";
-import { gpuHome } from "../optional.ts";
+import { spanletHome } from "../optional.ts";
 
-export const home = gpuHome();
+export const home = spanletHome();
 
 export function run(command: string, parameters: readonly string[], fix: string): void {
   console.error(`> ${command} ${parameters.join(" ")}`);

@@ -58,7 +58,7 @@ function setUpForGpu(backends: readonly Optional[], options: SetUpOptions): void
 
 /** conda-forge's libraries need a newer libstdc++ than the one that Node loads, so they take a file of settings. */
 function setUpForCpu(backends: readonly Optional[]): void {
-  const settings: Record<string, string> = { SPANLET_GPU_HOME: home };
+  const settings: Record<string, string> = { SPANLET_HOME: home };
   if (backends.includes("tensorflow")) {
     const libtensorflow = fromCondaForge("libtensorflow", "libtensorflow=2.19.*=cpu*");
     buildBinding(libtensorflow);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants } from "node:os";
 import { join } from "node:path";
-import { cpuSettings, firstLine, gpuHome, SET_UP, Unavailable } from "../optional.ts";
+import { cpuSettings, firstLine, SET_UP, spanletHome, Unavailable } from "../optional.ts";
 import { CUDA_LIBRARIES } from "./nvidia.ts";
 
 const require = createRequire(import.meta.url);
@@ -22,7 +22,7 @@ const RTLD_NODELETE = 0x1000;
 
 /** Loads the set-up command's CUDA libraries, so that TensorFlow finds them by name with no LD_LIBRARY_PATH. */
 function loadCuda(): void {
-  for (const path of CUDA_LIBRARIES.map((name) => join(gpuHome(), "cuda/lib", name)).filter(existsSync)) {
+  for (const path of CUDA_LIBRARIES.map((name) => join(spanletHome(), "cuda/lib", name)).filter(existsSync)) {
     try {
       process.dlopen({ exports: {} }, path, constants.dlopen.RTLD_LAZY | RTLD_NODELETE);
     } catch (error) {
