@@ -16,7 +16,7 @@ export class Unavailable extends SpanletError {
 
 export const SET_UP = "npx spanlet setup-gpu";
 
-/** Where the set-up command puts the GPU packages: outside the project, so that `npm ci` leaves them alone. */
+/** Where optional packages and downloaded models are kept: outside the project, so that `npm ci` leaves them alone. */
 export const spanletHome = (): string =>
   resolve(process.env.SPANLET_HOME || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "spanlet"));
 
