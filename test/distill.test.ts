@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { loadModel } from "../shared/index.ts";
 import { readData } from "../trainer/data/read.ts";
-import { distill } from "../trainer/distill/distill.ts";
-import { distillSchema } from "../trainer/distill/settings.ts";
+import { distill } from "../trainer/index.ts";
 import { assess } from "../trainer/scoring/evaluate.ts";
 import { runFolderOf } from "../trainer/train.ts";
 import { TINY, tinyData, tinyModel } from "./fixtures/tiny-models.ts";
@@ -38,7 +37,7 @@ async function setUp(task) {
         .map((line) => JSON.parse(line).text),
     async run(overrides = {}) {
       const given = { teacher: teachers[task].path, data: [raw], out: files.out, ...TINY, maxDrop: 100, ...overrides };
-      await distill(distillSchema.parse(given), { log: (line) => lines.push(line) });
+      await distill(given, { log: (line) => lines.push(line) });
       return loadModel(readFileSync(files.out));
     },
   };

@@ -7,6 +7,7 @@ import type { Example } from "./data/example.ts";
 import { dataOptions } from "./data/options.ts";
 import { readData } from "./data/read.ts";
 import { suitedTo } from "./data/task.ts";
+import { distillSchema } from "./distill/settings.ts";
 import { type Assessment, assess, type EvaluateOptions } from "./scoring/evaluate.ts";
 import { settingsSchema } from "./settings.ts";
 import type { TrainOptions, TrainResult } from "./train-types.ts";
@@ -16,6 +17,9 @@ export type { Assessment, EvaluateOptions, Example, TrainOptions, TrainResult };
 
 /** The flags of `spanlet train`, in camel case. */
 export type TrainSettings = z.input<typeof settingsSchema>;
+
+/** The flags of `spanlet distill`, in camel case. */
+export type DistillSettings = z.input<typeof distillSchema>;
 
 /** The flags that say how to read data, in camel case. */
 export type ReadOptions = z.input<typeof dataOptions>;
@@ -40,6 +44,12 @@ export const readExamples = async (sources: readonly string[], options: ReadOpti
 export async function train(settings: TrainSettings, options?: TrainOptions): Promise<TrainResult> {
   const complete = checked(settingsSchema, settings);
   return (await import("./train.ts")).train(complete, options);
+}
+
+/** As `train`, with `data` as the raw text that `teacher` labels. */
+export async function distill(settings: DistillSettings, options?: TrainOptions): Promise<TrainResult> {
+  const complete = checked(distillSchema, settings);
+  return (await import("./distill/distill.ts")).distill(complete, options);
 }
 
 /** Runs a model on labelled examples, and gives its answers and its scores. */

@@ -45,7 +45,7 @@ const FRAMES = [
 ];
 
 /** The vectors' commonest words that mostly have a capital: the names that text in general is full of. */
-async function commonNames(): Promise<string[]> {
+async function framedNames(count: number): Promise<Example[]> {
   const seen = new Set<string>();
   const names: string[] = [];
   for await (const lines of readLines("vectors/en.vec.gz")) {
@@ -54,26 +54,18 @@ async function commonNames(): Promise<string[]> {
       seen.add(word.toLowerCase());
     }
   }
-  return names;
+  const origin = { file: "en.vec.gz", line: 1 };
+  return names.slice(0, count).map((name, i) => ({ text: FRAMES[i % FRAMES.length].replace("_", name), origin }));
 }
-
-/** Each `turn` gives a name another frame. */
-const framed = (names: readonly string[], turn: number): Example[] =>
-  names.map((name, i) => ({
-    text: FRAMES[(i + turn) % FRAMES.length].replace("_", name),
-    origin: { file: "en.vec.gz", line: 1 },
-  }));
 
 export async function rawEnglish(): Promise<void> {
   const articles = await raw("enwiki-2015");
   const wikipedia = richInNames(articles, 0.06);
   const taken = new Set(wikipedia.map(({ text }) => text));
   const newsy = articles.flatMap(sentencesOf).filter(({ text }) => NEWSY.test(text) && !taken.has(text));
-  const names = await commonNames();
-  await write("ner-en", { names: [3, 5, 7].flatMap((turn) => framed(names.slice(0, 8000), turn)) });
   await write("raw-en", {
     wikipedia,
-    names: framed(names.slice(0, 36_000), 0),
+    names: await framedNames(36_000),
     newsy: richInNames(newsy, 0.035),
     gum: richInNames(await raw("gum/dep"), 0.02),
   });

@@ -18,6 +18,9 @@ import { variantsOf } from "./variants.ts";
 
 type Task = "ner" | "classify";
 
+/** A handful of gold examples, shown more often than this in an epoch, would only be learned by heart. */
+const MOST_REPEATS = 20;
+
 /** The data that people labelled, of which there may be none. */
 async function readGold(
   settings: DistillSettings,
@@ -91,7 +94,8 @@ async function materialFor(settings: DistillSettings, reporter: Reporter): Promi
   const taught = lessons.slice(held.length);
 
   const wanted = (lengthOf(taught) * settings.goldShare) / (1 - settings.goldShare);
-  const repeats = gold.train.length > 0 ? Math.max(1, Math.round(wanted / lengthOf(gold.train))) : 0;
+  const repeats =
+    gold.train.length > 0 ? Math.min(MOST_REPEATS, Math.max(1, Math.round(wanted / lengthOf(gold.train)))) : 0;
   log(
     `an epoch: ${counted(taught.length, "model-labelled text")}${repeats > 0 ? `, and the gold data ${counted(repeats, "time")}` : ""}`,
   );
