@@ -70,7 +70,9 @@ async function materialFor(settings: DistillSettings, reporter: Reporter): Promi
   let held: Example[] = [];
   if (gold.dev.length === 0 && raw.length > 0) {
     const share = devShare(raw, task);
-    [raw, held] = splitExamples(raw, [1 - share, share], settings.seed).sides;
+    // Raw text often comes as a few long documents, and to hold out whole ones would waste much of it.
+    const apart = raw.map((example) => ({ ...example, document: undefined }));
+    [raw, held] = splitExamples(apart, [1 - share, share], settings.seed).sides;
     log(`no labelled data: dev scores are agreement with the teacher on ${counted(held.length, "text")} held out`);
   }
   if (raw.length === 0)
