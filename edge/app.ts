@@ -5,12 +5,13 @@ import { basePath } from "hono/route";
 import { Hono } from "hono/tiny";
 import type { ServedModel } from "./catalog.ts";
 import type { AppEnv } from "./context.ts";
-import { explain, refusal } from "./errors.ts";
+import { refusal } from "./errors.ts";
+import { reported } from "./failures.ts";
 import { access } from "./guards/access.ts";
 import { listedOrigins } from "./guards/cors.ts";
 import { hfRoutes } from "./hf/routes.ts";
 import { labelStudioRoutes } from "./label-studio/routes.ts";
-import { logFailure, logRequest } from "./log.ts";
+import { logRequest } from "./log.ts";
 import { namesOf } from "./named.ts";
 import { openApiDocument } from "./openapi.ts";
 import { playground } from "./playground/route.ts";
@@ -49,8 +50,7 @@ function configured(defaults?: Bindings): MiddlewareHandler<AppEnv> {
 export function createApp({ models, defaults }: AppOptions) {
   return new Hono<AppEnv>()
     .onError((thrown, c) => {
-      const { status, error } = explain(thrown, c.get("requestId"));
-      if (status >= 500) logFailure(c, thrown);
+      const { status, error } = reported(c, thrown);
       return c.json({ error }, status);
     })
     .notFound(() => {

@@ -2,9 +2,9 @@ import { streamSSE } from "hono/streaming";
 import { DEFAULTS } from "../shared/language/options.ts";
 import type { GenerateOptions, Piece, TextGenerator } from "../shared/model.ts";
 import type { AppContext } from "./context.ts";
+import { lateError } from "./failures.ts";
 import { limitGeneration } from "./guards/limits.ts";
 import { chunksOf, jsonReply, jsonStream } from "./json-reply.ts";
-import { lateError } from "./late-error.ts";
 
 /** A token, and the continuation that it belongs to as that stands so far. */
 export interface Step {

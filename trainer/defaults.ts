@@ -55,7 +55,8 @@ export interface Plan {
   readonly threads: number;
 }
 
-const clamp = (value: number, least: number, most: number): number =>
+/** The nearest whole number within the bounds. */
+export const clamp = (value: number, least: number, most: number): number =>
   Math.min(most, Math.max(least, Math.round(value)));
 
 /** Small data gets small batches and many epochs, so that there are enough steps. Large data gets a budget of tokens. */

@@ -4,6 +4,7 @@ import { type Example, labelsOf } from "../data/example.ts";
 import { readData } from "../data/read.ts";
 import { splitExamples } from "../data/split.ts";
 import { suitedTo } from "../data/task.ts";
+import { clamp } from "../defaults.ts";
 import type { Reporter } from "../monitor/progress.ts";
 import { counted } from "../report/terminal.ts";
 import type { Material } from "../tasks/task.ts";
@@ -96,8 +97,7 @@ async function materialFor(settings: DistillSettings, reporter: Reporter): Promi
   const taught = lessons.slice(held.length);
 
   const wanted = (lengthOf(taught) * settings.goldShare) / (1 - settings.goldShare);
-  const repeats =
-    gold.train.length > 0 ? Math.min(MOST_REPEATS, Math.max(1, Math.round(wanted / lengthOf(gold.train)))) : 0;
+  const repeats = gold.train.length > 0 ? clamp(wanted / lengthOf(gold.train), 1, MOST_REPEATS) : 0;
   log(
     `an epoch: ${counted(taught.length, "model-labelled text")}${repeats > 0 ? `, and the gold data ${counted(repeats, "time")}` : ""}`,
   );
