@@ -10,12 +10,18 @@ export interface Entity extends Span {
   readonly score: number;
 }
 
-export interface Tagging {
-  /** In order, and never overlapping. */
+/** A tagger that has `classes` also gives the fields of a `Classification`. */
+export interface Tagging extends Partial<Classification> {
+  /**
+   * In the order of their starts. They overlap only if the tagger is `nested`: one may then lie wholly inside another,
+   * which it follows.
+   */
   readonly entities: Entity[];
-  /** One IOB2 tag for each token, if the input came as tokens. */
+  /** One IOB2 tag for each token, if the input came as tokens. They mark the outermost entities. */
   readonly tags?: string[];
-  /** With `details`: for each token that the model read, the probability of the tag that it was given. */
+  /** With `tags`, from a `nested` tagger: a row of tags for each further depth that this input has. */
+  readonly innerTags?: string[][];
+  /** With `details`: for each token that the model read, the probability of the outermost tag that it was given. */
   readonly tokenScores?: number[];
   /** With `details`: where each of those tokens starts and ends. */
   readonly tokenOffsets?: [start: number, end: number][];
@@ -30,6 +36,10 @@ export interface PredictOptions {
   readonly details?: boolean;
   /** Adds a tagger's `candidates`. */
   readonly candidates?: boolean;
+  /** Gives `label: null` for a text that is unlike those that the model was trained on. The model must have `canAbstain`. */
+  readonly abstain?: boolean;
+  /** A classifier gives `label: null` if its best score is below this. For a tagger, pass it to `selectEntities`. */
+  readonly minScore?: number;
 }
 
 export interface ScoredLabel {
@@ -40,10 +50,11 @@ export interface ScoredLabel {
 }
 
 export interface Classification {
-  /** The likeliest label; null for a text with no tokens. */
+  /** The likeliest label. It is null for a text with no tokens, and for one that `abstain` or `minScore` refuses. */
   readonly label: string | null;
+  /** Null whenever `label` is. */
   readonly score: number | null;
-  /** Every label with its probability, the likeliest first. */
+  /** Every label with its probability, the likeliest first. A refused text has them too. */
   readonly labels: ScoredLabel[];
   /** From a multi-label model: the labels that apply, which may be none. */
   readonly selected?: string[];
@@ -155,13 +166,20 @@ export interface ModelFacts {
 interface ModelInfo<Options, Result> extends ModelFacts {
   /** Empty but for a tagger or a classifier. */
   readonly labels: readonly string[];
+  /** Set if its classes have a threshold for `abstain`. Transformers and files of format 1 have none. */
+  readonly canAbstain?: boolean;
   predict(input: Input, options?: Options): Promise<Result>;
   /** Faster than a call for each input, and gives the same answers. */
   predictMany(inputs: readonly Input[], options?: Options): Promise<Result[]>;
 }
 
+/** Its `labels` are those of its entities. */
 export interface Tagger extends ModelInfo<PredictOptions, Tagging> {
   readonly task: "ner";
+  /** Present if it has both heads, and so also gives each text a class, such as a request's intent. */
+  readonly classes?: readonly string[];
+  /** Set if it finds entities inside entities. */
+  readonly nested?: boolean;
 }
 
 export interface Classifier extends ModelInfo<PredictOptions, Classification> {

@@ -21,7 +21,10 @@ export interface Example {
   readonly text: string;
   /** Present if the source came as one sentence of tokens. `text` is then exactly `tokens.join(" ")`. */
   readonly tokens?: readonly string[];
-  /** Entities, as UTF-16 offsets into `text`, in order and not overlapping. Absent if the source has no such labels. */
+  /**
+   * Entities, as UTF-16 offsets into `text`, in order. One may lie wholly inside another, which it then follows, but no two
+   * cross. Absent if the source has no such labels.
+   */
   readonly spans?: readonly Span[];
   /** Classes of the whole text. Absent if the source has no such labels. */
   readonly labels?: readonly string[];

@@ -1,6 +1,7 @@
 import { rounded, textOf } from "../../input.ts";
 import type { Classification, Classifier, Input, ModelFacts, PredictOptions, ScoredLabel } from "../../model.ts";
 import type { Runtime } from "../kind.ts";
+import { checkRefusalOptions, withMinScore } from "./answers.ts";
 import { Branches, logitsOf, probabilitiesOf } from "./branches.ts";
 import type { ClassesHead } from "./head.ts";
 
@@ -27,8 +28,11 @@ export function classifierOf(
   classes: Classes,
   score: (texts: readonly string[]) => Promise<(Float32Array | undefined)[]>,
 ): Classifier {
-  const predictMany = async (inputs: readonly Input[], options?: PredictOptions): Promise<Classification[]> =>
-    (await score(inputs.map(textOf))).map((logits) => classificationOf(logits, classes, options?.details));
+  const predictMany = async (inputs: readonly Input[], options: PredictOptions = {}): Promise<Classification[]> => {
+    checkRefusalOptions(options, false);
+    const scored = await score(inputs.map(textOf));
+    return scored.map((logits) => withMinScore(classificationOf(logits, classes, options.details), options.minScore));
+  };
   return {
     task: "classify",
     labels: classes.labels,
