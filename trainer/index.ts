@@ -8,7 +8,7 @@ import { dataOptions } from "./data/options.ts";
 import { readData } from "./data/read.ts";
 import { suitedTo } from "./data/task.ts";
 import { distillSchema } from "./distillation/settings.ts";
-import { type Assessment, assess, type EvaluateOptions } from "./evaluation/scoring/evaluate.ts";
+import { type Assessment, assess, type AssessOptions as EvaluateOptions } from "./evaluation/scoring/evaluate.ts";
 import { pretrainSchema } from "./pretraining/settings.ts";
 import type { TrainOptions, TrainResult } from "./run/options.ts";
 import { settingsSchema } from "./settings/schema.ts";

@@ -1,7 +1,7 @@
 import type { Perplexity } from "../../../shared/model.ts";
 import { percent, table, whole } from "../../system/terminal.ts";
 import type { Scores } from "../scoring/counts.ts";
-import type { Assessment } from "../scoring/evaluate.ts";
+import { type Assessment, partsOf } from "../scoring/evaluate.ts";
 import type { AnswerScores, SummaryScores } from "../scoring/texts.ts";
 
 const cellsOf = ({ precision, recall, f1 }: Scores): string[] => [precision, recall, f1].map((share) => percent(share));
@@ -16,11 +16,14 @@ export function headlines({ task, scores }: Assessment): [string, string][] {
 }
 
 /** Tables of scores, each with its heading row: by label, and by BSNLP's measures if they apply. */
-export function scoreTables({ task, scores }: Assessment): string[][][] {
+export const scoreTables = (assessment: Assessment): string[][][] =>
+  partsOf(assessment).flatMap((part, i) => tablesOf(part, i === 0 ? "Label" : "Class"));
+
+function tablesOf({ task, scores }: Assessment, heading: string): string[][][] {
   const labels = Object.entries(scores.labels).sort(([, a], [, b]) => b.support - a.support);
   const columns = ["Precision", "Recall", "F1"];
   const byLabel = [
-    ["Label", ...columns, "Support"],
+    [heading, ...columns, "Support"],
     ...labels.map(([label, one]) => [label, ...cellsOf(one), whole(one.support)]),
   ];
   if (task !== "ner" || !scores.bsnlp) return [byLabel];

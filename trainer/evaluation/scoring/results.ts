@@ -11,7 +11,7 @@ import type { Example } from "../../data/example.ts";
 /** What a model gives for one input. */
 export type ResultOf<Given extends Model> = Awaited<ReturnType<Given["predict"]>>;
 
-export const classesOf = ({ label, selected }: Classification): readonly string[] =>
+export const classesOf = ({ label = null, selected }: Partial<Classification>): readonly string[] =>
   selected ?? (label === null ? [] : [label]);
 
 /** An example goes to a model as its tokens if it has any. */
