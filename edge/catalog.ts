@@ -14,17 +14,23 @@ export interface ServedModel {
 export const MODEL_HASH = "X-Model-Hash";
 export const RULES_HASH = "X-Rules-Hash";
 
-/** A model that is opened at its first use. `adapt` may wrap it, as rules do. */
+/** Wraps a model, as rules do. */
+export type Adapter = (model: Model) => Model | Promise<Model>;
+
+export function lazyModel(summary: ModelSummary, adapt: Adapter | undefined, open: () => Promise<Model>): ServedModel {
+  let opened: Promise<Model> | undefined;
+  return { summary, open: () => (opened ??= open().then(adapt)) };
+}
+
+/** A model file that is opened at its first use. */
 export function servedModel(
   summary: ModelSummary,
   bytes: ArrayBuffer | Uint8Array,
   engine: Engine,
-  adapt: (model: Model) => Model | Promise<Model> = (model) => model,
+  adapt?: Adapter,
 ): ServedModel {
-  let opened: Promise<Model> | undefined;
-  async function open(): Promise<Model> {
+  return lazyModel(summary, adapt, async () => {
     const file = readModelFile(bytes, summary.name);
-    return adapt(createModel(file, await engine.open(file)));
-  }
-  return { summary, open: () => (opened ??= open()) };
+    return createModel(file, await engine.open(file));
+  });
 }

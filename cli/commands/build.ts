@@ -10,9 +10,10 @@ export function define(command: Command): void {
     .addOption(option("--models <a,b>", "take only these models", "SPANLET_MODELS"))
     .addOption(option("--out <folder>", "where to write models.js", "SPANLET_BUILD_DIR").default(".spanlet"))
     .action(async ({ from, models: names = "", out }: { from: string; models?: string; out: string }) => {
-      const models = await checkModels(from, names.match(/[^\s,]+/g) ?? []);
+      const checked = await checkModels(from, names.match(/[^\s,]+/g) ?? []);
       // A laptop has no Worker's limits, so `wrangler dev` serves whatever is there.
-      const fit = process.env.WRANGLER_COMMAND === "dev" ? undefined : fitOf(models);
+      const fit = process.env.WRANGLER_COMMAND === "dev" ? undefined : fitOf(checked);
+      const models = fit?.models ?? checked;
       await writeDeployment(models, out, fit?.defaults);
       for (const { summary } of models) console.log(`${summary.name}: ${summary.task}, on ${summary.engine}`);
       if (fit) console.log(describeFit(fit));

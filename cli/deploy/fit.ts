@@ -1,6 +1,7 @@
 import { poolSizes } from "../../edge/http/memory.ts";
 import { SpanletError } from "../../shared/errors.ts";
-import type { CheckedModel } from "./check-models.ts";
+import { type CheckedModel, isPacked } from "./check-models.ts";
+import { TensorStore } from "./tensor-store.ts";
 
 const MB = 2 ** 20;
 
@@ -21,40 +22,70 @@ export interface Defaults {
 }
 
 export interface Fit {
+  /** Those that go out. */
+  readonly models: readonly CheckedModel[];
+  /** The names of the optional models that there was no room for. */
+  readonly leftOut: readonly string[];
+  /** The bytes of the models in the bundle. */
+  readonly size: number;
   /** The worker's peak memory. */
   readonly memory: number;
   readonly defaults: Defaults;
 }
 
-const sizeOf = ({ file, rules }: CheckedModel): number => file.bytes.length + (rules?.phrases.byteLength ?? 0);
-
 const megabytes = (bytes: number): string => `${(bytes / MB).toFixed(1)} MB`;
 
-/** How a worker can hold these models. It refuses a set that is too much for one. */
-export function fitOf(models: readonly CheckedModel[]): Fit {
-  const files = models.reduce((sum, model) => sum + sizeOf(model), 0);
-  const held = models.reduce((sum, { wasm }) => sum + wasm, files + OWN_MEMORY);
-  const size = files + Math.max(...models.map(({ summary }) => CODE_SIZE[summary.engine]));
-  const memoryWith = (body: number): number => Object.values(poolSizes(body)).reduce((sum, pool) => sum + pool, held);
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** The bytes that each model adds to the bundle of those before it. */
+function sizesOf(models: readonly CheckedModel[]): number[] {
+  const store = new TensorStore();
+  return models.map((model) => {
+    const before = store.size;
+    if (isPacked(model)) store.add(model.file);
+    return (isPacked(model) ? store.size - before : model.file.bytes.length) + (model.rules?.phrases.byteLength ?? 0);
+  });
+}
+
+/** How a worker can hold these models, if need be without the last optional ones. It refuses a set that is too much. */
+export function fitOf(models: readonly CheckedModel[], leftOut: readonly string[] = []): Fit {
+  const sizes = sizesOf(models);
+  const size = sum(sizes);
+  const held = OWN_MEMORY + size + sum(models.map(({ wasm }) => wasm));
+  const bundle = size + Math.max(...models.map(({ summary }) => CODE_SIZE[summary.engine]));
+  const memoryWith = (body: number): number => held + sum(Object.values(poolSizes(body)));
   const body = BODY_SIZES.find((bytes) => memoryWith(bytes) <= WORKER_MEMORY);
-  if (body && size <= WORKER_SIZE) {
-    return { memory: memoryWith(body), defaults: body < BODY_SIZES[0] ? { MAX_BODY_BYTES: body } : {} };
+  if (body && bundle <= WORKER_SIZE) {
+    const defaults = body < BODY_SIZES[0] ? { MAX_BODY_BYTES: body } : {};
+    return { models, leftOut, size, memory: memoryWith(body), defaults };
   }
+  const last = models[models.length - 1];
+  if (last.isOptional && models.length > 1) return fitOf(models.slice(0, -1), [last.summary.name, ...leftOut]);
 
   const least = memoryWith(Math.min(...BODY_SIZES));
   const problem = body
-    ? `make a bundle of ${megabytes(size)}, and a Worker can have ${megabytes(WORKER_SIZE)}`
+    ? `make a bundle of ${megabytes(bundle)}, and a Worker can have ${megabytes(WORKER_SIZE)}`
     : `need at least ${megabytes(least)} of memory, and a Worker has ${megabytes(WORKER_MEMORY)}`;
-  const shares = models.map((model) => `${model.summary.name} ${megabytes(sizeOf(model) + model.wasm)}`).join(", ");
+  const shares = models.map(({ summary, wasm }, i) => `${summary.name} ${megabytes(sizes[i] + wasm)}`).join(", ");
   throw new SpanletError(
     `The models do not fit: they ${problem}. In memory they take: ${shares}. ` +
       "Choose some with SPANLET_MODELS=a,b, and deploy the others as a second worker.",
   );
 }
 
-export function describeFit({ memory, defaults: { MAX_BODY_BYTES: body } }: Fit): string {
-  const lowered =
-    `, with MAX_BODY_BYTES lowered to ${body}: the models leave no room for the worst request of a larger size. ` +
-    "To allow more, deploy fewer with SPANLET_MODELS=a,b";
-  return `At most ${megabytes(memory)} of memory${body ? lowered : ""}.`;
+export function describeFit({ leftOut, size, memory, defaults: { MAX_BODY_BYTES: body } }: Fit): string {
+  const lines = [`The models take ${megabytes(size)} of the bundle. At most ${megabytes(memory)} of memory.`];
+  if (body) {
+    lines.push(
+      `MAX_BODY_BYTES is lowered to ${body}: the models leave no room for the worst request of a larger size. ` +
+        "To allow more, deploy fewer with SPANLET_MODELS=a,b.",
+    );
+  }
+  if (leftOut.length > 0) {
+    lines.push(
+      `Left out for lack of room: ${leftOut.join(", ")}. ` +
+        `Deploy a second worker with SPANLET_MODELS=${leftOut.join(",")}, or choose this one's models in the same way.`,
+    );
+  }
+  return lines.join("\n");
 }

@@ -1,6 +1,7 @@
 /** What a deployment's module may import, with its source. Each is an entry of `dist/`, so a worker takes only its own. */
 export const PARTS = {
   servedModel: "edge/catalog.ts",
+  packedModel: "edge/packed-model.ts",
   warmUp: "edge/warm-up.ts",
   simd: "shared/engines/simd/index.ts",
   onnxruntime: "shared/engines/onnxruntime.ts",

@@ -3,12 +3,14 @@ import { join } from "node:path";
 import type { CompiledRules } from "../../shared/rules/ruled-tagger.ts";
 import { writeWhole } from "../../trainer/system/files.ts";
 import { packageRoot } from "../../trainer/system/package-root.ts";
-import type { CheckedModel } from "./check-models.ts";
+import { type CheckedModel, isPacked } from "./check-models.ts";
 import type { Defaults } from "./fit.ts";
 import type { Part } from "./parts.ts";
+import { TensorStore } from "./tensor-store.ts";
 
 /** Wrangler bundles a `.bin` file as bytes. */
-const BYTES = /\.(model|phrases)\.bin$/;
+const BYTES = /(^tensors|\.model|\.phrases)\.bin$/;
+const STORE = "tensors.bin";
 
 const TYPES = `import type { Bindings, ServedModel } from "spanlet/edge";
 export const models: readonly ServedModel[];
@@ -27,7 +29,7 @@ export async function writeDeployment(
   folder: string,
   defaults: Defaults = {},
 ): Promise<void> {
-  const imports = new Set([importOf("servedModel"), importOf("warmUp")]);
+  const imports = new Set([importOf("warmUp")]);
   const files = new Map<string, Uint8Array>();
   const bytesOf = (file: string, bytes: Uint8Array): string => {
     const variable = `bytes${files.set(file, bytes).size}`;
@@ -42,13 +44,23 @@ export async function writeDeployment(
     return `(tagger) => ruledTagger(tagger, ${rules})`;
   }
 
-  const entries = models.map(({ summary, file, rules }) => {
+  const store = new TensorStore();
+  const entries = models.map((model) => {
+    const { summary, file, rules } = model;
     const { name, engine } = summary;
-    imports.add(importOf(engine as Part));
-    const values = [JSON.stringify(summary), bytesOf(`${name}.model.bin`, file.bytes), engine];
+    const maker = isPacked(model) ? "packedModel" : "servedModel";
+    imports.add(importOf(maker)).add(importOf(engine as Part));
+    const source = isPacked(model)
+      ? `${JSON.stringify(store.add(file))}, store`
+      : bytesOf(`${name}.model.bin`, file.bytes);
+    const values = [JSON.stringify(summary), source, engine];
     if (rules) values.push(adapterOf(name, rules));
-    return `  servedModel(${values.join(", ")}),`;
+    return `  ${maker}(${values.join(", ")}),`;
   });
+  if (models.some(isPacked)) {
+    files.set(STORE, store.bytes());
+    imports.add(`import store from "./${STORE}";`);
+  }
   // Starting onnxruntime takes far more than a request's share of CPU, so it is done in the worker's start-up time.
   const eager = models.flatMap(({ summary }, i) => (summary.engine === "simd" ? [] : `await models[${i}].open();`));
 

@@ -1,9 +1,9 @@
 import { cpSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { checkModels } from "../../cli/deploy/check-models.ts";
-import { fitOf } from "../../cli/deploy/fit.ts";
+import { describeFit, fitOf } from "../../cli/deploy/fit.ts";
 import { writeDeployment } from "../../cli/deploy/write-deployment.ts";
 import { createApp } from "../../edge/index.ts";
 import { openModel } from "../../trainer/loading/open-model.ts";
@@ -56,22 +56,44 @@ test("only the models named go out, with only the code that they need", async ()
   };
   expect(await written("ruled")).toMatch(/ruledTagger.*await warmUp/s);
   expect(await written("tagger", "writer")).not.toMatch(/ruled|regex|onnxruntime/);
-  expect(readdirSync(out).sort()).toEqual(["models.d.ts", "models.js", "tagger.model.bin", "writer.model.bin"]);
+  expect(readdirSync(out).sort()).toEqual(["models.d.ts", "models.js", "tensors.bin"]);
   await expect(written("other")).rejects.toThrow(/"other".*classifier, ruled, tagger, writer/);
   await expect(checkModels(scratch(), [])).rejects.toThrow(/holds no \.onnx file/);
 });
 
-test("a large set lowers the limit on a body, and one that still will not fit is refused", async () => {
+describe("fitting a worker", async () => {
+  const MB = 2 ** 20;
   const [one] = await checkModels(models, ["tagger"]);
-  const sized = (file, wasm) => ({ ...one, file: { bytes: { length: file * 2 ** 20 } }, wasm: wasm * 2 ** 20 });
-  expect(one.wasm).toBeGreaterThan(0);
-  expect(fitOf([sized(8, 5), sized(8, 5)])).toEqual({ memory: 98 * 2 ** 20, defaults: {} });
-  expect(fitOf([sized(20, 22), sized(20, 22)])).toEqual({
-    memory: 126 * 2 ** 20,
-    defaults: { MAX_BODY_BYTES: 2 ** 19 },
+  /** A model that onnxruntime serves, and that so shares nothing. */
+  const sized = (file, wasm, name = "tagger", isOptional = false) => ({
+    summary: { name, engine: "onnxruntime" },
+    file: { bytes: { length: file * MB } },
+    wasm: wasm * MB,
+    isOptional,
   });
-  expect(() => fitOf([sized(20, 35), sized(20, 35)])).toThrow(/do not fit.*memory.*tagger 55\.0 MB.*SPANLET_MODELS/);
-  expect(() => fitOf([sized(70, 1)])).toThrow(/a bundle of 71\.0 MB/);
+
+  test("a large set lowers the limit on a body, and one that still will not fit is refused", () => {
+    expect(one.wasm).toBeGreaterThan(0);
+    expect(fitOf([sized(8, 5), sized(8, 5)])).toMatchObject({ memory: 98 * MB, defaults: {} });
+    expect(fitOf([sized(20, 22), sized(20, 22)])).toMatchObject({
+      memory: 126 * MB,
+      defaults: { MAX_BODY_BYTES: MB / 2 },
+    });
+    expect(() => fitOf([sized(20, 35), sized(20, 35)])).toThrow(/do not fit.*memory.*tagger 55\.0 MB.*SPANLET_MODELS/);
+    expect(() => fitOf([sized(70, 1)])).toThrow(/a bundle of 86\.0 MB/);
+  });
+
+  test("optional models are left out, the last first, and only if there is no room for them", () => {
+    const spare = ["a", "b", "c"].map((name) => sized(10, 20, name, true));
+    expect(fitOf([sized(1, 1), ...spare]).leftOut).toEqual([]);
+    const fit = fitOf([sized(20, 40), ...spare]);
+    expect(fit.models.map(({ summary }) => summary.name)).toEqual(["tagger", "a"]);
+    expect(describeFit(fit)).toMatch(/Left out for lack of room: b, c\..*SPANLET_MODELS=b,c/);
+  });
+
+  test("a user's model is not optional, whatever its name", async () => {
+    expect((await checkModels(folderWith("pii-en.onnx", tagger), [])).filter((one) => one.isOptional)).toEqual([]);
+  });
 });
 
 test("the build's limit holds unless the worker is given its own", async () => {

@@ -1,0 +1,42 @@
+import type { PackedModel } from "../../edge/packed-model.ts";
+import type { ModelParts } from "../../shared/file/manifest.ts";
+
+/** A SIMD vector, so that a typed array of any kind can be laid over a tensor. */
+const ALIGNMENT = 16;
+
+interface Block {
+  readonly bytes: Uint8Array;
+  readonly offset: number;
+}
+
+/** The tensors of several models laid end to end. Those with the same bytes, such as a base's tables, are stored once. */
+export class TensorStore {
+  /** In bytes. */
+  size = 0;
+  private readonly blocksByLength = new Map<number, Block[]>();
+
+  /** Stores a model's tensors, and returns the model with their places. */
+  add({ manifest, tensors }: ModelParts): PackedModel {
+    const placed = Object.entries(tensors).map(([name, { type, shape, bytes }]) => [
+      name,
+      { type, shape, offset: this.offsetOf(bytes), length: bytes.length },
+    ]);
+    return { manifest, tensors: Object.fromEntries(placed) };
+  }
+
+  bytes(): Uint8Array {
+    const whole = new Uint8Array(this.size);
+    for (const { bytes, offset } of [...this.blocksByLength.values()].flat()) whole.set(bytes, offset);
+    return whole;
+  }
+
+  private offsetOf(bytes: Uint8Array): number {
+    const blocks = this.blocksByLength.get(bytes.length) ?? [];
+    const same = blocks.find((block) => Buffer.compare(block.bytes, bytes) === 0);
+    if (same) return same.offset;
+    const offset = this.size;
+    this.blocksByLength.set(bytes.length, [...blocks, { bytes, offset }]);
+    this.size += Math.ceil(bytes.length / ALIGNMENT) * ALIGNMENT;
+    return offset;
+  }
+}
