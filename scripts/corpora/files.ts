@@ -25,3 +25,6 @@ export async function write(name: string, parts: Record<string, readonly Example
     console.log(`${name}/${part}: ${examples.length} texts`);
   }
 }
+
+export const writeLines = (name: string, lines: readonly string[]): Promise<void> =>
+  writeWhole(`prepared/${name}.txt`, `${lines.join("\n")}\n`);

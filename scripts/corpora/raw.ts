@@ -72,12 +72,16 @@ export async function rawEnglish(): Promise<void> {
   });
 }
 
-export async function rawRussian(): Promise<void> {
+export async function russianWikipedia(): Promise<Example[]> {
   const { data } = JSON.parse(gunzipSync(await readWhole("squad-xquad/xquad.ru.json.gz")).toString());
   const paragraphs: { context: string }[] = data.flatMap(({ paragraphs }: { paragraphs: unknown }) => paragraphs);
+  return paragraphs.map(({ context }) => ({ text: context, origin: { file: "xquad", line: 1 } }));
+}
+
+export async function rawRussian(): Promise<void> {
   await write("raw-ru", {
     wikinews: richInNames(await raw(NEREL), 0.001),
-    wikipedia: paragraphs.map(({ context }) => ({ text: context, origin: { file: "xquad", line: 1 } })),
+    wikipedia: await russianWikipedia(),
     prose: richInNames(await raw(RUSSIAN_PROSE), 0.08).filter(({ text }) => /\p{Ll} \p{Lu}/u.test(text)),
   });
 }

@@ -83,3 +83,6 @@ export const MEASURING = [
 ];
 
 export const CLINC = "clinc150/data_full.json";
+
+/** The same in other languages. Wikipedia's sentences are in many corpora. */
+export const MEASURING_OTHERS = ["conll2002-es/esp.*", "wikineural/*/*.conllu.gz"];
