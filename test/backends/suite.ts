@@ -99,7 +99,7 @@ async function trainingOutcome(parts: ModelParts, ops: Operations): Promise<Outc
   const outcome: Record<string, Float32Array> = {};
   for (const step of [1, 2, 3]) {
     const shard = shardOf(parts, LENGTHS.slice(step - 1), step);
-    outcome[`loss ${step}`] = Float32Array.of(await network.train([shard], step, 0.01));
+    outcome[`loss ${step}`] = Float32Array.of(await network.train([shard], step, 0.01, step !== 2));
     const outputs = await network.run({ ...shard.batch, reads: Int32Array.of(0, 3) });
     for (const [name, scores] of Object.entries(outputs)) outcome[`${name} ${step}`] = scores;
     outcome[`mean ${step}`] = (await network.read("mean"))["features.table"];

@@ -68,9 +68,9 @@ async function tokensPerSecond(ops: Operations, cell: Cell, threads: number): Pr
   async function trainFor(seconds: number): Promise<number> {
     const began = performance.now();
     let tokens = 0;
-    while (performance.now() - began < 1000 * seconds) {
+    while (step % network.stepsPerRead > 0 || performance.now() - began < 1000 * seconds) {
       const shards = batches[step % BATCHES];
-      const loss = await network.train(shards, ++step, defaults.learningRate);
+      const loss = await network.train(shards, ++step, defaults.learningRate, step % network.stepsPerRead === 0);
       if (!Number.isFinite(loss)) throw new Error(`The loss is ${loss} at step ${step}.`);
       tokens += shards.reduce((sum, { lengths }) => sum + tokensIn(lengths), 0);
     }

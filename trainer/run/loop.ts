@@ -72,23 +72,26 @@ export async function runLoop(
   }
 
   let recent = { steps: 0, loss: 0, tokens: 0, time: 0 };
-  /** Takes one step, and returns whether its loss was finite. */
+  /** Takes steps until one reads the loss, which the last of an epoch does. Returns whether that was finite. */
   async function train(epoch: number): Promise<boolean> {
     const began = performance.now();
-    const shards = await feed.shards(step, network.size);
-    const learningRate = learningRateAt(step, steps, job.learningRate);
-    const loss = await network.train(shards, ++step, learningRate);
+    const last = Math.min(step + network.stepsPerRead, epoch * perEpoch);
+    let learningRate = 0;
+    while (step < last) {
+      const shards = await feed.shards(step, network.size);
+      learningRate = learningRateAt(step++, steps, job.learningRate);
+      recent.loss += await network.train(shards, step, learningRate, step === last);
+      recent.steps++;
+      recent.tokens += shards.reduce((sum, { lengths }) => sum + tokensIn(lengths), 0);
+    }
     // Signals are only seen between turns of the event loop.
     await setImmediate();
-    if (!Number.isFinite(loss)) return false;
+    if (!Number.isFinite(recent.loss)) return false;
 
-    recent.steps++;
-    recent.loss += loss;
-    recent.tokens += shards.reduce((sum, { lengths }) => sum + tokensIn(lengths), 0);
     recent.time += performance.now() - began;
     const mean = { loss: recent.loss / recent.steps, tokensPerSecond: (1000 * recent.tokens) / recent.time };
     watcher.progress(step, steps, epoch, mean.loss, mean.tokensPerSecond);
-    if (step % Math.ceil(steps / RECORDS) === 0 || step % perEpoch === 0) {
+    if (step % Math.ceil(steps / RECORDS) < network.stepsPerRead || step % perEpoch === 0) {
       const record = { step, time: Date.now(), learningRate, ...mean };
       history.steps.push(record);
       watcher.recordSteps(record);

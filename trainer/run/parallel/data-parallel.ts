@@ -6,6 +6,7 @@ import type { ModelParts } from "../../../shared/file/manifest.ts";
 import { describeNetwork, parametersOf } from "../../../shared/file/spec.ts";
 import type { Batch, Network, Outputs } from "../../../shared/network/batch.ts";
 import { sizeOf } from "../../../shared/onnx/tensor.ts";
+import { GPU_BACKENDS } from "../../backends/names.ts";
 import type { Operations } from "../../backends/operations.ts";
 import type { Shard } from "../../model/shard.ts";
 import type { Weights } from "../../model/weights.ts";
@@ -13,6 +14,9 @@ import { Exchange } from "./exchange.ts";
 import { type Regularisation, Replica, type StateGroup, type Step } from "./replica.ts";
 import type { WorkerData } from "./replica-worker.ts";
 import { renumberRows, splitBatch } from "./sharding.ts";
+
+/** Reading from a GPU waits for all its queued work, and it then idles until the next batch is made. */
+const GPU_STEPS_PER_READ = 16;
 
 function concatenated(arrays: readonly Float32Array[]): Float32Array {
   const joined = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
@@ -30,6 +34,8 @@ function concatenated(arrays: readonly Float32Array[]): Float32Array {
  */
 export class DataParallel implements Network {
   readonly engine = "float";
+  /** How often it is worth reading the loss. */
+  readonly stepsPerRead: number;
   private readonly local: Replica | undefined;
   private readonly workers: Worker[] = [];
   /** The local one is last, so that the others have their work before it holds this thread. */
@@ -46,6 +52,7 @@ export class DataParallel implements Network {
     readonly size: number,
     detached = false,
   ) {
+    this.stepsPerRead = GPU_BACKENDS.some((name) => name === ops.name) ? GPU_STEPS_PER_READ : 1;
     const regularisation = { dropout, embeddingDropout, weightDecay, encoderRate };
     const floats = parametersOf(describeNetwork(parts)).reduce((sum, { shape }) => sum + sizeOf(shape), 0);
     const buffers = size > 1 ? Exchange.allocate(size, floats) : [];
@@ -73,12 +80,15 @@ export class DataParallel implements Network {
     return (await this.all([this.replicas[this.size - 1].read(group)]))[0];
   }
 
-  /** One step of the optimiser on a batch of at most `size` shards. Returns the sum of the heads' mean losses. */
-  async train(shards: readonly Shard[], number: number, learningRate: number): Promise<number> {
+  /**
+   * One step of the optimiser on a batch of at most `size` shards. Returns the sum of the heads' mean losses. A step that
+   * does not read its loss returns 0, and leaves it to be added to the next that does.
+   */
+  async train(shards: readonly Shard[], number: number, learningRate: number, readsLoss = true): Promise<number> {
     const renumbered = renumberRows(shards);
     const countOf = (name: string): number => shards.reduce((sum, { targets }) => sum + (targets[name]?.count ?? 0), 0);
     const counts = this.parts.manifest.heads.map(({ name }) => countOf(name));
-    const step: Step = { number, learningRate, counts, rows: renumbered.rows };
+    const step: Step = { number, learningRate, counts, rows: renumbered.rows, readsLoss };
     const losses = this.replicas.map((replica, rank) => replica.differentiate(step, renumbered.shards[rank]));
     const [shares] = await Promise.all([this.all(losses), this.updating]);
     this.updating = this.all(this.replicas.map((replica) => replica.update(step)));

@@ -42,6 +42,8 @@ export interface Step {
   readonly counts: readonly number[];
   /** For each sparse parameter, the rows that the whole batch reads. A shard's bags number them in this order. */
   readonly rows: Readonly<Record<string, Int32Array>>;
+  /** Unset, the loss stays on the device, and is added to that of the next step that reads it. */
+  readonly readsLoss: boolean;
 }
 
 /** One thread's copy of the network and its optimiser. All copies take the same updates, so they stay equal. */
@@ -55,6 +57,7 @@ export class Replica {
   private readonly rateFactors: number[];
   private readonly masks = new Masks();
   private gradients: tf.Tensor[] = [];
+  private readonly unreadLosses: tf.Tensor[] = [];
 
   constructor(
     private readonly ops: Operations,
@@ -129,8 +132,8 @@ export class Replica {
     });
     if (this.exchange) await this.publish(gradients, this.exchange.own(step.number));
     else this.gradients = gradients;
-    const [value] = await loss.data().finally(() => loss.dispose());
-    return value;
+    this.unreadLosses.push(loss);
+    return step.readsLoss ? this.readLosses() : 0;
   }
 
   update(step: Step): void {
@@ -150,8 +153,18 @@ export class Replica {
   }
 
   dispose(): void {
-    tf.dispose([this.variables, this.gradients]);
+    tf.dispose([this.variables, this.gradients, this.unreadLosses]);
     this.masks.dispose();
+  }
+
+  private async readLosses(): Promise<number> {
+    const sum = this.unreadLosses.splice(0).reduce((before, loss) => {
+      const both = tf.add(before, loss);
+      tf.dispose([before, loss]);
+      return both;
+    });
+    const [value] = await sum.data().finally(() => sum.dispose());
+    return value;
   }
 
   private pass(tensors: readonly tf.Tensor[], drop: Pass["drop"]): Pass {
