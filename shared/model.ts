@@ -110,6 +110,8 @@ export interface Piece {
   readonly logProbability: number;
   /** On a sample's last piece: why there are no more. */
   readonly finish?: "length" | "stop";
+  /** On a sample's last piece: how many tokens the prompt has. */
+  readonly promptTokens?: number;
   /** Set on the token with which a model ends its text. */
   readonly special?: boolean;
 }
