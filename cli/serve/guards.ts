@@ -1,4 +1,4 @@
-// The rate limit that Cloudflare gives the worker, and the checks that keep a server without keys private.
+// The rate limit that Cloudflare gives the worker, and the check that keeps a server without keys on loopback.
 
 import { BlockList, isIP } from "node:net";
 import type { RateLimiter } from "../../edge/http/settings.ts";
@@ -33,17 +33,4 @@ export function isLoopback(host: string): boolean {
   const address = host.replace(/^\[(.*)\]$/, "$1");
   if (address === "localhost" || address === "127.0.0.1") return true;
   return isIP(address) !== 0 && LOOPBACK.check(address, isIP(address) === 6 ? "ipv6" : "ipv4");
-}
-
-/**
- * Why a server with no keys refuses a request, if it does. Any web page can send to 127.0.0.1, and one whose own name
- * points there can read the reply too. A tunnel or a proxy would open the server to everyone.
- */
-export function objectionTo(host: string, origin: string | undefined, origins: readonly string[]): string | undefined {
-  if (!isLoopback(host.replace(/:\d+$/, "").toLowerCase())) {
-    return "This server has no keys, so it answers only as localhost. To use another name, start it with SPANLET_API_KEYS set.";
-  }
-  if (origin === undefined || origin === `http://${host}` || origins.includes(origin) || origins.includes("*"))
-    return undefined;
-  return "This server has no keys, so it answers no other site's pages. List the site in its --cors-origins.";
 }

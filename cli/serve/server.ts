@@ -10,7 +10,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import type { Model } from "../../shared/model.ts";
 import { cancellation } from "../../trainer/transformers/cancellation.ts";
 import { type Entry, openEntries } from "./catalog.ts";
-import { isLoopback, objectionTo, perMinute } from "./guards.ts";
+import { isLoopback, perMinute } from "./guards.ts";
 import type { ServeOptions } from "./options.ts";
 import { Queue } from "./queue.ts";
 
@@ -54,7 +54,7 @@ function boundTo(life: AbortSignal, model: Model): Model {
 /** `isPrivate`: it has no keys, and is only for this machine's user. */
 const bindingsOf = (options: ServeOptions, keys: string, isPrivate: boolean): Bindings => ({
   API_KEYS: keys,
-  PUBLIC: isPrivate || options.public,
+  PUBLIC: isPrivate ? "local" : options.public,
   CORS_ORIGINS: options.corsOrigins,
   MAX_BODY_BYTES: options.maxBodyBytes,
   MAX_IN_FLIGHT_BYTES: IN_FLIGHT_BYTES,
@@ -84,7 +84,8 @@ export async function serve(names: readonly string[], options: ServeOptions, key
     );
   }
   const env = bindingsOf(options, keys, isPrivate);
-  const { origins } = await readSettings(env);
+  // A wrong setting shows now, and not at the first request.
+  await readSettings(env);
   const entries = await openEntries(names);
   const queue = new Queue(options.concurrency, options.queue);
   const models = entries.map(({ summary, model, heavy }) => ({
@@ -102,8 +103,6 @@ export async function serve(names: readonly string[], options: ServeOptions, key
 
   const server = createServer(
     getRequestListener((request, { incoming, outgoing }) => {
-      const error = isPrivate && objectionTo(incoming.headers.host ?? "", incoming.headers.origin, origins);
-      if (error) return Response.json({ error }, { status: 403 });
       // The rate limit trusts this header, which on Cloudflare no caller can set.
       if (!isPrivate)
         request.headers.set("CF-Connecting-IP", incoming.socket.remoteAddress?.replace(/^::ffff:/, "") ?? "");

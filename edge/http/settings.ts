@@ -36,13 +36,16 @@ export interface Limits {
 
 export interface Settings {
   readonly keyDigests: readonly string[];
-  readonly isPublic: boolean;
+  /** Who gets in without a key. `local` is the user of the machine that it runs on. */
+  readonly keyless: "nobody" | "everyone" | "local";
   readonly origins: readonly string[];
   readonly limits: Limits;
   readonly log: "requests" | "errors";
   readonly keyLimiter?: RateLimiter;
   readonly addressLimiter?: RateLimiter;
 }
+
+const KEYLESS = { false: "nobody", true: "everyone", local: "local" } as const;
 
 export const digestOf = async (key: string): Promise<string> => (await sha256(key)) as string;
 
@@ -75,7 +78,7 @@ export async function readSettings(env: Bindings): Promise<Settings> {
   const body_bytes = countOf(env, "MAX_BODY_BYTES", 2 ** 20);
   return {
     keyDigests: await Promise.all(listOf(env.API_KEYS).map(digestOf)),
-    isPublic: choiceOf(env, "PUBLIC", ["false", "true"]) === "true",
+    keyless: KEYLESS[choiceOf(env, "PUBLIC", ["false", "true", "local"])],
     origins: listOf(env.CORS_ORIGINS).map(originOf),
     limits: {
       body_bytes,

@@ -4,6 +4,7 @@ import { timingSafeEqual } from "hono/utils/buffer";
 import type { AppContext, AppEnv } from "../http/context.ts";
 import { refusal } from "../http/errors.ts";
 import { digestOf } from "../http/settings.ts";
+import { objectionTo } from "./local.ts";
 import { networkOf, spend } from "./rate-limit.ts";
 
 /** A bearer token; or the password of Basic credentials, or their user name if they have no password. */
@@ -22,24 +23,35 @@ async function recognise(key: string, keyDigests: readonly string[]): Promise<st
   return matches.includes(true) ? digest : undefined;
 }
 
-/** Lets in a caller with a key, or anyone if the worker is public. Wrong keys count against their address's rate. */
-export const access: MiddlewareHandler<AppEnv> = async (c, next) => {
-  const { keyDigests, isPublic, keyLimiter, addressLimiter } = c.get("settings");
-  if (keyDigests.length === 0 && !isPublic) {
-    throw refusal(
-      403,
-      "This worker is closed, since it has no keys. Give it some with `npx wrangler secret put API_KEYS`, " +
-        'or open it to everyone with PUBLIC = "true" under [vars] in wrangler.toml.',
-    );
-  }
-  const key = keyDigests.length > 0 ? keyOf(c) : undefined;
-  const digest = key && (await recognise(key, keyDigests));
-  if (digest && keyLimiter) await spend(c, keyLimiter, digest);
-  if (!digest && addressLimiter) await spend(c, addressLimiter, networkOf(c.req.header("CF-Connecting-IP") ?? ""));
-  if (digest || isPublic) return next();
+/**
+ * Lets in a caller with a key, or anyone if the worker is public. Wrong keys count against their address's rate.
+ * `scope` keeps this worker's counts apart from another's.
+ */
+export const access =
+  (scope: string): MiddlewareHandler<AppEnv> =>
+  async (c, next) => {
+    const { keyDigests, keyless, keyLimiter, addressLimiter } = c.get("settings");
+    if (keyDigests.length === 0 && keyless === "nobody") {
+      throw refusal(
+        403,
+        "This worker is closed, since it has no keys. Give it some with `npx wrangler secret put API_KEYS`, " +
+          'or open it to everyone with PUBLIC = "true" under [vars] in wrangler.toml.',
+      );
+    }
+    const key = keyDigests.length > 0 ? keyOf(c) : undefined;
+    const digest = key && (await recognise(key, keyDigests));
+    if (digest && keyLimiter) await spend(c, keyLimiter, scope + digest);
+    if (!digest && addressLimiter)
+      await spend(c, addressLimiter, scope + networkOf(c.req.header("CF-Connecting-IP") ?? ""));
+    if (digest || keyless === "everyone") return next();
+    if (keyless === "local") {
+      const objection = objectionTo(c);
+      if (!objection) return next();
+      if (keyDigests.length === 0) throw refusal(403, objection);
+    }
 
-  // A Basic challenge would make browsers ask for a password, and then send it for any page that calls the worker.
-  c.header("WWW-Authenticate", "Bearer");
-  const problem = key ? "The key is not one of this worker's. Send a valid one" : "This worker needs a key. Send it";
-  throw refusal(401, `${problem} as "Authorization: Bearer KEY", or as the password of Basic authentication.`);
-};
+    // A Basic challenge would make browsers ask for a password, and then send it for any page that calls the worker.
+    c.header("WWW-Authenticate", "Bearer");
+    const problem = key ? "The key is not one of this worker's. Send a valid one" : "This worker needs a key. Send it";
+    throw refusal(401, `${problem} as "Authorization: Bearer KEY", or as the password of Basic authentication.`);
+  };

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
-import { app, OPEN, post } from "../../test/worker/app.ts";
+import { app, models, OPEN, post } from "../../test/worker/app.ts";
+import { createApp } from "../index.ts";
 
 const TEXT = { text: "Anna left ." };
 const KEYED = { API_KEYS: "first-key, second:key\n", LOG: "errors" };
@@ -49,6 +50,20 @@ describe("access", () => {
     expect((await post("/v1/models/tagger", TEXT, env, { Authorization: "Bearer hf_x" })).status).toBe(200);
   });
 
+  test.each([
+    [{ Host: "localhost:8787" }, {}, 200],
+    [{ Host: "127.0.0.1:8787", Origin: "http://127.0.0.1:8787" }, {}, 200],
+    [{ Host: "host.docker.internal:8787" }, {}, 200],
+    [{ Host: "localhost.example" }, {}, 403],
+    [{ Host: "localhost", Origin: "https://other.example" }, {}, 403],
+    [{ Host: "localhost", Origin: "null" }, {}, 403],
+    [{ Host: "localhost", Origin: "https://other.example" }, { CORS_ORIGINS: "https://other.example" }, 200],
+    [{ Host: "other.example" }, KEYED, 401],
+    [{ Host: "other.example", Authorization: "Bearer first-key" }, KEYED, 200],
+  ])("with PUBLIC=local, %j and %j gives %i", async (headers, env, status) => {
+    expect((await post("/v1/models/tagger", TEXT, { ...OPEN, ...env, PUBLIC: "local" }, headers)).status).toBe(status);
+  });
+
   test.each([{ PUBLIC: "yes" }, { MAX_TEXTS: "many" }, { CORS_ORIGINS: "example.com" }])("%o is named", async (env) => {
     using _ = vi.spyOn(console, "error").mockImplementation(() => {});
     const { status, body } = await post("/v1/models/tagger", TEXT, env);
@@ -72,6 +87,15 @@ describe("rate limits", () => {
     expect(replies.map(({ status }) => status)).toEqual([200, 429, 200, 429]);
     expect(replies[1].headers.get("Retry-After")).toBe("60");
     expect([...env.KEY_RATE_LIMITER.counts.keys()].join()).not.toContain("key");
+  });
+
+  test("two workers with different models count apart, though they share a binding", async () => {
+    const env = { ...OPEN, ADDRESS_RATE_LIMITER: allowing(1) };
+    const statuses = [];
+    for (const some of [models.slice(0, 2), models.slice(2), models.slice(0, 2).toReversed()]) {
+      statuses.push((await createApp({ models: some }).request("/v1/models", {}, env)).status);
+    }
+    expect(statuses).toEqual([200, 200, 429]);
   });
 
   test("callers with no key are counted by address, and an IPv6 /64 is one address", async () => {
