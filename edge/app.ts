@@ -12,6 +12,7 @@ import { type Bindings, readSettings, type Settings } from "./http/settings.ts";
 import { access } from "./middleware/access.ts";
 import { listedOrigins } from "./middleware/cors.ts";
 import { namesOf } from "./middleware/named-model.ts";
+import { scopeOf } from "./middleware/rate-limit.ts";
 import { hfRoutes } from "./routes/hf/routes.ts";
 import { labelStudioRoutes, labelStudioWebhook } from "./routes/label-studio/routes.ts";
 import { openApiDocument } from "./routes/openapi.ts";
@@ -54,8 +55,8 @@ function configured(defaults?: Bindings): MiddlewareHandler<AppEnv> {
 export function createApp({ models, defaults }: AppOptions) {
   return new Hono<AppEnv>()
     .onError((thrown, c) => {
-      const { status, error } = reported(c, thrown);
-      return c.json({ error }, status);
+      const { status, body } = reported(c, thrown);
+      return c.json(body, status);
     })
     .notFound(() => {
       throw refusal(
@@ -68,7 +69,7 @@ export function createApp({ models, defaults }: AppOptions) {
     .get("/", playground)
     .get("/*", playgroundAfterSlash)
     .post("/label-studio/:name/webhook", labelStudioWebhook)
-    .use(access)
+    .use(access(scopeOf(models)))
     .get("/openapi.json", (c) => c.json(openApiDocument(namesOf(c, models), basePath(c))))
     .route("/v1/models", v1Routes(models))
     .route("/hf", hfRoutes(models))

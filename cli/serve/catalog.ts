@@ -36,6 +36,8 @@ export async function summaryOf(
     name,
     task,
     labels,
+    ...(model.task === "ner" && { classes: model.classes, nested: model.nested }),
+    can_abstain: model.canAbstain,
     engine,
     scores,
     ...about,

@@ -39,3 +39,9 @@ export const reserveWork = (c: AppContext, bytes: number): Promise<Lease> | unde
 
 /** An upper bound on a label with its score, or on a generated token, until it is sent. */
 export const MEMORY_PER_ITEM = 200;
+
+/** Reserves room for the score of every class for so many texts, if the request's model has classes. */
+export function reserveScores(c: AppContext, texts: number): Promise<Lease> | undefined {
+  const { task, labels, classes = task === "classify" ? labels : [] } = c.get("served").summary;
+  return reserveWork(c, MEMORY_PER_ITEM * texts * classes.length);
+}

@@ -91,14 +91,14 @@ export async function streamed(
   c: AppContext,
   steps: AsyncGenerator<Step>,
   dataOf: (step: Step) => object,
-  lastEvent?: string,
+  lastEvents: Iterable<string> = [],
 ): Promise<Response> {
   const first = await steps.next();
   async function* events(): AsyncGenerator<string> {
     try {
       if (!first.done) yield eventOf(JSON.stringify(dataOf(first.value)));
       for await (const step of steps) yield eventOf(JSON.stringify(dataOf(step)));
-      if (lastEvent) yield eventOf(lastEvent);
+      for (const data of lastEvents) yield eventOf(data);
     } catch (thrown) {
       yield eventOf(lateError(c, thrown));
     }

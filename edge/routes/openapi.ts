@@ -51,6 +51,12 @@ const operations = (): readonly Operation[] => [
     event: z.unknown(),
   },
   {
+    route: "post /hf/{name}/text-classification",
+    operationId: "hfTextClassification",
+    summary: "The same, for the classes of a model that finds entities too.",
+    request: inferenceRequest,
+  },
+  {
     route: "post /hf/{name}/v1/completions",
     operationId: "hfCompletions",
     summary: "Generates text, in the shape of OpenAI's completions.",

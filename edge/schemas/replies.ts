@@ -13,18 +13,28 @@ function resultSchemas() {
     end: z.int(),
     score,
   });
+  const classification = z.object({
+    label: described(
+      'Null for a blank text, and for one that "abstain" or "min_score" refuses.',
+      z.nullable(z.string()),
+    ),
+    score: z.nullable(score),
+    labels: described("Every class, the likeliest first.", z.array(z.object({ label: z.string(), score }))),
+    selected: z.optional(described("From a multi-label model: the labels that apply.", strings())),
+  });
+  const tagging = z.object({
+    entities: described(
+      "In order. Ranges are half-open. Only a nested model's overlap: one may lie inside another, which it follows.",
+      z.array(entity),
+    ),
+    tags: z.optional(described('For "tokens": an IOB2 tag for each, which marks the outermost entities.', strings())),
+    inner_tags: z.optional(described("From a nested model: such tags for each further depth.", z.array(strings()))),
+    redacted: z.optional(z.string()),
+  });
   return [
-    z.object({
-      entities: described("In order, and never overlapping. Ranges are half-open.", z.array(entity)),
-      tags: z.optional(described('For "tokens": an IOB2 tag for each.', strings())),
-      redacted: z.optional(z.string()),
-    }),
-    z.object({
-      label: described("Null for a blank text.", z.nullable(z.string())),
-      score: z.nullable(score),
-      labels: described("The likeliest first.", z.array(z.object({ label: z.string(), score }))),
-      selected: z.optional(described("From a multi-label model: the labels that apply.", strings())),
-    }),
+    tagging,
+    z.extend(tagging, classification.shape),
+    classification,
     z.object({
       text: described("What follows the prompt, or the summary.", z.string()),
       samples: z.optional(strings()),
@@ -37,9 +47,10 @@ function resultSchemas() {
 export const predictReply = z.lazy(() => {
   const head = { model: z.string(), offsets: z.optional(z.enum(OFFSET_UNITS)) };
   const results = resultSchemas();
-  const [tagging, classification, generation, fills, answer] = results;
+  const [tagging, both, classification, generation, fills, answer] = results;
   return z.union([
     z.extend(tagging, head),
+    z.extend(both, head),
     z.extend(classification, head),
     z.extend(answer, head),
     z.extend(generation, head),
@@ -60,7 +71,10 @@ export const modelSummary = z.lazy(() =>
   z.object({
     name: z.string(),
     task: z.enum(["ner", "classify", "lm", "fill-mask", "summarize", "qa"]),
-    labels: z.readonly(strings()),
+    labels: described("A tagger's kinds of entity, or a classifier's classes.", z.readonly(strings())),
+    classes: z.optional(described("The classes of a tagger that also classifies each text.", z.readonly(strings()))),
+    nested: z.optional(described("Set if a tagger finds entities inside entities.", z.boolean())),
+    can_abstain: z.optional(described('Set if its classes have a threshold for "abstain".', z.boolean())),
     engine: z.string(),
     scores: described("On dev data, when it was trained.", z.record(z.string(), z.number())),
     description: z.optional(described("What it is for.", z.string())),

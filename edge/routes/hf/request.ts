@@ -57,7 +57,8 @@ export const inferenceRequest = z.lazy(() => {
 /** OpenAI's shape. The JavaScript client also puts its own parameters at the top of it. */
 export const completionRequest = z.lazy(() => {
   const { maxTokens, samples } = samplingFields();
-  const own = lenient({ max_tokens: maxTokens, n: samples, echo: z.boolean(), stream: z.boolean() });
+  const stream_options = z.object(lenient({ include_usage: z.boolean() }));
+  const own = lenient({ max_tokens: maxTokens, n: samples, echo: z.boolean(), stream: z.boolean(), stream_options });
   return z.object({ prompt: texts(), ...generationFields(), ...own });
 });
 

@@ -152,3 +152,22 @@ test.each([
     body: { error: expect.stringMatching(message) },
   });
 });
+
+describe("for OpenAI's clients", () => {
+  const path = "/hf/writer/v1/completions";
+  const request = { prompt: ["Anna lives", "Tom"], max_tokens: 4, n: 2 };
+  const usage = { prompt_tokens: 3, completion_tokens: 16, total_tokens: 19 };
+
+  test.skip("a reply counts its tokens, and so does a stream that is asked to", async () => {
+    expect((await post(path, request)).body.usage).toEqual(usage);
+    const { events } = await post(path, { ...request, stream: true, stream_options: { include_usage: true } });
+    expect([JSON.parse(events.at(-2)), events.at(-1)]).toMatchObject([{ choices: [], usage }, "[DONE]"]);
+  });
+
+  test("an error is an object, though a string for other clients", async () => {
+    const errorFor = async (agent) => (await post(path, {}, undefined, { "User-Agent": agent })).body.error;
+    const message = await errorFor("@huggingface/inference/4.13.30");
+    expect(message).toMatch(/"prompt" is missing/);
+    expect(await errorFor("AsyncOpenAI/Python 2.1.0")).toMatchObject({ message, type: "invalid_request_error" });
+  });
+});

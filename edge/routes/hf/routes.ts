@@ -1,11 +1,13 @@
 import { Hono } from "hono/tiny";
+import { asClassifier } from "../../../shared/heads/classes/answers.ts";
 import { MASK } from "../../../shared/heads/language/fill-mask.ts";
+import type { Classifier, Model } from "../../../shared/model.ts";
 import type { ServedModel } from "../../catalog.ts";
 import type { AppContext, AppEnv } from "../../http/context.ts";
 import { refusal } from "../../http/errors.ts";
 import { jsonReply } from "../../http/json-reply.ts";
 import { limitCopies, limitGeneration, limitTexts } from "../../http/limits.ts";
-import { MEMORY_PER_ITEM, reserveWork } from "../../http/memory.ts";
+import { MEMORY_PER_ITEM, reserveScores, reserveWork } from "../../http/memory.ts";
 import { jsonBody } from "../../middleware/json-body.ts";
 import { modelNamed } from "../../middleware/named-model.ts";
 import { fillMasks } from "./fill-mask.ts";
@@ -21,12 +23,19 @@ import { classifyTexts } from "./text-classification.ts";
 import { complete, generateTexts } from "./text-generation.ts";
 import { classifyTokens } from "./token-classification.ts";
 
-/** The clients name no task, so the model and its input decide. */
-async function infer(c: AppContext, request: InferenceRequest): Promise<Response> {
+function classesOf(model: Model): Classifier {
+  const classifier = asClassifier(model);
+  if (classifier) return classifier;
+  throw refusal(422, 'This model has no classes. Leave "/text-classification" out of the URL, or use a classifier.');
+}
+
+/** The clients name no task, so the model and its input decide. `view` may choose one of a model's heads. */
+async function infer(c: AppContext, request: InferenceRequest, view?: (model: Model) => Model): Promise<Response> {
   const texts = [request.inputs].flat();
   const parameters = request.parameters ?? {};
   limitTexts(c, texts.length);
-  const model = await c.get("served").open();
+  await reserveScores(c, texts.length);
+  const model = await c.get("served").open().then(view);
   const oneOrEach = (results: readonly unknown[]): Response =>
     jsonReply(c, Array.isArray(request.inputs) ? results : results[0]);
 
@@ -35,11 +44,8 @@ async function infer(c: AppContext, request: InferenceRequest): Promise<Response
     throw refusal(422, 'This model answers no questions. Send "inputs" as a string, or use a model with the task qa.');
   }
   if (model.task === "ner") return oneOrEach(await classifyTokens(model, texts, parameters));
-  if (model.task === "classify") {
-    await reserveWork(c, MEMORY_PER_ITEM * texts.length * model.labels.length);
-    // Both clients read a single text's labels from inside a list.
-    return jsonReply(c, await classifyTexts(model, texts, parameters));
-  }
+  // Both clients read a single text's labels from inside a list.
+  if (model.task === "classify") return jsonReply(c, await classifyTexts(model, texts, parameters));
   const masked = parameters.targets || texts.some((text) => text.includes(MASK));
   if (model.task === "summarize" || (model.task === "lm" && (request.stream || !masked))) {
     return generateTexts(c, model, texts, request);
@@ -62,5 +68,8 @@ export function hfRoutes(models: readonly ServedModel[]) {
   const named = modelNamed(models, "/hf");
   return new Hono<AppEnv>()
     .post("/:name", named, jsonBody(inferenceRequest), (c) => infer(c, c.req.valid("json")))
+    .post("/:name/text-classification", named, jsonBody(inferenceRequest), (c) =>
+      infer(c, c.req.valid("json"), classesOf),
+    )
     .post("/:name/v1/completions", named, jsonBody(completionRequest), (c) => completions(c, c.req.valid("json")));
 }

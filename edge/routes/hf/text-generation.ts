@@ -46,6 +46,17 @@ export async function generateTexts(
   return whole(c, steps, (all) => all.map(resultOf));
 }
 
+/** A prompt counts once, however many samples continue it. */
+function usageOf(continuations: readonly Continuation[]): object {
+  let [prompt_tokens, completion_tokens] = [0, 0];
+  for (const { pieces } of continuations) {
+    const { sample, promptTokens = 0 } = pieces[pieces.length - 1];
+    if (sample === 0) prompt_tokens += promptTokens;
+    completion_tokens += pieces.length;
+  }
+  return { prompt_tokens, completion_tokens, total_tokens: prompt_tokens + completion_tokens };
+}
+
 /** The same in the shape of OpenAI's completions. */
 export async function complete(c: AppContext, model: TextGenerator, request: CompletionRequest): Promise<Response> {
   const { prompt, max_tokens, max_new_tokens, n, echo, return_full_text, stream } = request;
@@ -69,14 +80,24 @@ export async function complete(c: AppContext, model: TextGenerator, request: Com
     finish_reason: pieces.at(-1)?.finish ?? null,
   });
   if (!stream) {
-    return whole(c, steps, (all) => ({ ...head, choices: all.map((one) => choiceOf(one, textOf(one, full))) }));
+    return whole(c, steps, (all) => ({
+      ...head,
+      choices: all.map((one) => choiceOf(one, textOf(one, full))),
+      usage: usageOf(all),
+    }));
   }
 
   // The JavaScript client streams from here, but hands each event to code that expects `token`. So it has both shapes.
+  const finished: Continuation[] = [];
   const chunkOf = (step: Step): object => {
     const { piece, continuation } = step;
+    if (piece.finish) finished.push(continuation);
     const text = continuation.pieces.length === 1 ? textOf(continuation, full) : piece.text;
     return { ...head, choices: [choiceOf(continuation, text)], ...eventOf(step, full) };
   };
-  return streamed(c, steps, chunkOf, "[DONE]");
+  function* ending(): Generator<string> {
+    if (request.stream_options?.include_usage) yield JSON.stringify({ ...head, choices: [], usage: usageOf(finished) });
+    yield "[DONE]";
+  }
+  return streamed(c, steps, chunkOf, ending());
 }

@@ -1,3 +1,4 @@
+import { outermost } from "../../../shared/heads/tags/nesting.ts";
 import { rounded } from "../../../shared/input.ts";
 import type { Entity, Tagger, Tagging } from "../../../shared/model.ts";
 import { offsetConverter } from "../../../shared/text/offsets.ts";
@@ -59,6 +60,11 @@ function* elementsOf(text: string, stretches: Iterable<Stretch>, ignored: Set<st
   }
 }
 
+/** An ignored entity stays if it hides no other, so that its tokens are not taken for "O". */
+function outermostOf(entities: readonly Entity[], ignored: Set<string>): Entity[] {
+  return outermost(entities.filter(({ label, end }, i) => !ignored.has(label) || !(entities[i + 1]?.start < end)));
+}
+
 /** The strategies other than "none" differ only in how they join the pieces of a word, and a token here is a word. */
 export async function classifyTokens(
   tagger: Tagger,
@@ -68,5 +74,9 @@ export async function classifyTokens(
   const ignored = new Set(ignore_labels ?? [OUTSIDE]);
   const cut = aggregation_strategy === "none" ? tokensOf : ignored.has(OUTSIDE) ? undefined : withGaps;
   const taggings = await tagger.predictMany(texts, { details: cut !== undefined });
-  return taggings.map((tagging, i) => elementsOf(texts[i], cut?.(tagging) ?? tagging.entities, ignored));
+  return taggings.map((tagging, i) => {
+    // These clients expect no overlaps. Ignoring an outer label shows the entities inside it.
+    const entities = tagger.nested ? outermostOf(tagging.entities, ignored) : tagging.entities;
+    return elementsOf(texts[i], cut?.({ ...tagging, entities }) ?? entities, ignored);
+  });
 }

@@ -1,8 +1,10 @@
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
+import type { Classifier, Tagger } from "../../../shared/model.ts";
 import { quoted, refusal } from "../../http/errors.ts";
 
 /** A `<Labels>` or `<Choices>` of a labelling interface, and the `<Text>` that it is for. */
 export interface Control {
+  readonly type: ControlType;
   readonly from_name: string;
   readonly to_name: string;
   /** The key of the text in a task's data. */
@@ -12,7 +14,7 @@ export interface Control {
   readonly names: ReadonlyMap<string, string>;
 }
 
-export type ControlType = "labels" | "choices";
+type ControlType = "labels" | "choices";
 
 /** Label Studio reads the names of tags and attributes in any case. */
 const isTag = (element: XmlElement, name: string): boolean => element.name.toLowerCase() === name;
@@ -57,20 +59,20 @@ function namesOf(control: XmlElement, labels: readonly string[]): Map<string, st
   return new Map(named.filter(([, name]) => name !== ""));
 }
 
-/** The control of a type that has a place for most of a model's labels. */
-export function controlFor(xml: string, type: ControlType, labels: readonly string[]): Control {
-  const elements = elementsOf(xml);
+/** The control of a type that has a place for most of a model's labels, or the refusal to give if there is none. */
+function controlFor(elements: readonly XmlElement[], type: ControlType, labels: readonly string[]): Control | Error {
   const texts = new Map(elements.filter((one) => isTag(one, "text")).map((one) => [attribute(one, "name"), one]));
   const [best] = elements
     .filter((element) => isTag(element, type) && texts.has(attribute(element, "toname")))
+    .filter((element) => attribute(element, "perregion") !== "true")
     .map((element) => ({ element, names: namesOf(element, labels) }))
     .sort((a, b) => b.names.size - a.names.size);
   const tag = type === "labels" ? "Label" : "Choice";
-  if (!best) throw refusal(422, `The labelling interface has no <${tag}s> whose toName is a <Text>. Add one.`);
+  if (!best) return refusal(422, `The labelling interface has no <${tag}s> whose toName is a <Text>. Add one.`);
   const { element, names } = best;
   if (names.size === 0) {
     const example = `<${tag} value="Your name for it" predicted_values="${labels[0]}"/>`;
-    throw refusal(422, `The labelling interface has none of ${labels.join(", ")}. Add them, or map them: ${example}.`);
+    return refusal(422, `The labelling interface has none of ${labels.join(", ")}. Add them, or map them: ${example}.`);
   }
   const to_name = attribute(element, "toname");
   const text = texts.get(to_name) as XmlElement;
@@ -82,10 +84,21 @@ export function controlFor(xml: string, type: ControlType, labels: readonly stri
   }
   const key = attribute(text, "value").replace(/^\$/, "");
   return {
+    type,
     from_name: attribute(element, "name"),
     to_name,
     key,
     multiple: attribute(element, "choice") === "multiple",
     names,
   };
+}
+
+/** The controls that a model fills, all for one text. A model with both heads needs a control for only one of them. */
+export function controlsFor(xml: string, model: Tagger | Classifier): Control[] {
+  const elements = elementsOf(xml);
+  const found = [controlFor(elements, model.task === "ner" ? "labels" : "choices", model.labels)];
+  if (model.task === "ner" && model.classes) found.push(controlFor(elements, "choices", model.classes));
+  const controls = found.filter((one): one is Control => !(one instanceof Error));
+  if (controls.length === 0) throw found[0];
+  return controls.filter(({ key }) => key === controls[0].key);
 }

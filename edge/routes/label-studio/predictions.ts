@@ -1,7 +1,7 @@
 import { rounded } from "../../../shared/input.ts";
-import type { Classification, Classifier, Entity, Tagger } from "../../../shared/model.ts";
+import type { Classification, Classifier, Entity, Tagger, Tagging } from "../../../shared/model.ts";
 import { quoted, refusal } from "../../http/errors.ts";
-import { type Control, controlFor } from "./config.ts";
+import { type Control, controlsFor } from "./config.ts";
 
 interface Prediction {
   readonly score: number;
@@ -21,9 +21,11 @@ function textIn(data: Data, key: string): string | undefined {
 }
 
 function* regionsOf(entities: readonly Entity[], { from_name, to_name, names }: Control): Generator<object> {
-  for (const { start, end, text, label, score } of entities) {
+  for (const [i, { start, end, text, label, score }] of entities.entries()) {
+    // Nested entities can share a start, and regions with one id would be merged.
+    const id = entities[i - 1]?.start === start ? `s${start}-${i}` : `s${start}`;
     const value = { start, end, text, labels: [names.get(label)] };
-    yield { id: `s${start}`, from_name, to_name, type: "labels", score, value };
+    yield { id, from_name, to_name, type: "labels", score, value };
   }
 }
 
@@ -33,7 +35,7 @@ function spansOf(all: readonly Entity[], control: Control): Prediction {
   return { score: rounded(mean), result: regionsOf(entities, control) };
 }
 
-function choicesOf({ label, labels, selected }: Classification, control: Control): Prediction {
+function choicesOf({ label, labels = [], selected }: Partial<Classification>, control: Control): Prediction {
   const { from_name, to_name, multiple, names } = control;
   const apply = labels.filter((one) => names.has(one.label) && (selected ?? [label]).includes(one.label));
   if (apply.length === 0) return { score: 0, result: [] };
@@ -41,9 +43,17 @@ function choicesOf({ label, labels, selected }: Classification, control: Control
   return { score: apply[0].score, result: [{ from_name, to_name, type: "choices", value: { choices } }] };
 }
 
-async function predictBatch(model: Tagger | Classifier, texts: string[], control: Control): Promise<Prediction[]> {
-  if (model.task === "classify") return (await model.predictMany(texts)).map((one) => choicesOf(one, control));
-  return (await model.predictMany(texts, { offsets: "codepoint" })).map(({ entities }) => spansOf(entities, control));
+function* resultsOf(parts: readonly Prediction[]): Generator<object> {
+  for (const { result } of parts) yield* result;
+}
+
+/** With two controls, the score is that of the less certain one that has a result. */
+function predictionOf(answer: Partial<Tagging>, controls: readonly Control[]): Prediction {
+  const parts = controls.map((control) =>
+    control.type === "labels" ? spansOf(answer.entities ?? [], control) : choicesOf(answer, control),
+  );
+  const scores = parts.map(({ score }) => score).filter((score) => score > 0);
+  return { score: scores.length > 0 ? Math.min(...scores) : 0, result: resultsOf(parts) };
 }
 
 /**
@@ -56,15 +66,17 @@ export async function predictTasks(
   tasks: readonly { readonly data: Data }[],
   batchSize: number,
 ): Promise<Prediction[]> {
-  const control = controlFor(config, model.task === "ner" ? "labels" : "choices", model.labels);
-  const texts = tasks.map(({ data }) => textIn(data, control.key));
+  const controls = controlsFor(config, model);
+  const [{ key }] = controls;
+  const texts = tasks.map(({ data }) => textIn(data, key));
   if (texts.length > 0 && texts.every((text) => text === undefined)) {
-    throw refusal(422, `No task's "data" has text under ${quoted(control.key)}, which the <Text> names. Add it.`);
+    throw refusal(422, `No task's "data" has text under ${quoted(key)}, which the <Text> names. Add it.`);
   }
   const batches: Prediction[][] = [];
   for (let from = 0; from < texts.length; from += batchSize) {
     const batch = texts.slice(from, from + batchSize).map((text) => text ?? "");
-    batches.push(await predictBatch(model, batch, control));
+    const answers = await model.predictMany(batch, { offsets: "codepoint" });
+    batches.push(answers.map((answer) => predictionOf(answer, controls)));
   }
   return batches.flat();
 }

@@ -13,7 +13,6 @@ const inputFields = () => ({
 });
 
 const taggerFields = () => ({
-  min_score: described("Entities that score less are neither returned nor redacted.", between(z.number(), 0, 1)),
   labels: described("Only entities with these labels are returned.", strings()),
   redact: described(
     'Adds "redacted": the text with [LABEL] for all that was found under the labels returned, or under these labels.',
@@ -21,10 +20,19 @@ const taggerFields = () => ({
   ),
 });
 
-const readerFields = () => ({
-  question: described("What a reader answers from each text.", z.string()),
-  abstain: described("Gives an empty answer if that is likelier than any span.", z.boolean()),
-});
+function doubtFields() {
+  const min_score = described(
+    "Entities that score less are neither returned nor redacted. If the best class scores less, the label is null.",
+    between(z.number(), 0, 1),
+  );
+  const abstain = described(
+    "The label is null for a text that is unlike the training data. A reader gives an empty answer if that is likeliest.",
+    z.boolean(),
+  );
+  return { ...only(["ner", "classify"], { min_score }), ...only(["classify", "qa"], { abstain }) };
+}
+
+const readerFields = () => ({ question: described("What a reader answers from each text.", z.string()) });
 
 /** The fields that suit only some tasks. */
 const owners = new Map<string, readonly Model["task"][]>();
@@ -51,6 +59,7 @@ export const predictRequest = z.lazy(() =>
     z.strictObject({
       ...inputFields(),
       ...only(["ner"], taggerFields()),
+      ...doubtFields(),
       ...languageFields(),
       ...only(["qa"], readerFields()),
     }),
@@ -72,10 +81,10 @@ const KINDS: Record<Model["task"], string> = {
 };
 
 /** A field that was passed over in silence, such as `redact`, would give a reply that only looks right. */
-export function refuseUnsuited(request: PredictRequest, { name, task }: ModelSummary): void {
+export function refuseUnsuited(request: PredictRequest, { name, task, classes }: ModelSummary): void {
   for (const [field, value] of Object.entries(request)) {
     const owner = owners.get(field);
-    if (!owner || owner.includes(task) || value === false) continue;
+    if (!owner || owner.includes(task) || (classes && owner.includes("classify")) || value === false) continue;
     throw refusal(422, `"${field}" is for ${KINDS[owner[0]]}, and ${name} is ${KINDS[task]}. Leave it out.`);
   }
 }

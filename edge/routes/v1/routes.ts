@@ -1,38 +1,34 @@
 import type { TypedResponse } from "hono";
 import { Hono } from "hono/tiny";
-import { selectEntities } from "../../../shared/rules/select.ts";
 import type { ServedModel } from "../../catalog.ts";
 import { listModels } from "../../forwarding/listing.ts";
 import { SMALL_BODY } from "../../http/body.ts";
 import type { AppContext, AppEnv } from "../../http/context.ts";
 import { jsonReply } from "../../http/json-reply.ts";
 import { limitTexts } from "../../http/limits.ts";
-import { MEMORY_PER_ITEM, reserveWork } from "../../http/memory.ts";
+import { reserveScores } from "../../http/memory.ts";
 import { jsonBody } from "../../middleware/json-body.ts";
 import { modelNamed } from "../../middleware/named-model.ts";
 import type { PredictReply, Result } from "../../schemas/replies.ts";
 import { answerWithText } from "./language.ts";
 import { inputsOf, isTextAlone, type PredictRequest, predictRequest, refuseUnsuited } from "./request.ts";
+import { resultsOf } from "./results.ts";
 
 async function predict(c: AppContext, request: PredictRequest): Promise<Response> {
   const { summary, open } = c.get("served");
   refuseUnsuited(request, summary);
   const inputs = inputsOf(request);
   limitTexts(c, inputs.length);
-  const manyScores =
-    summary.task === "classify" && (await reserveWork(c, MEMORY_PER_ITEM * inputs.length * summary.labels.length));
+  const manyScores = await reserveScores(c, inputs.length);
   const model = await open();
-  const { offsets = "utf16", min_score, labels, redact, texts, question, top_k, abstain } = request;
+  const { offsets = "utf16", texts } = request;
   const head = { model: summary.name, offsets: model.task === "ner" || model.task === "qa" ? offsets : undefined };
   const replyOf = (results: Result[]): PredictReply => (texts ? { ...head, results } : { ...head, ...results[0] });
-  let results: Result[];
-  if (model.task === "ner")
-    results = await selectEntities(model, inputs, { offsets, minScore: min_score, labels, redact });
-  else if (model.task === "classify") results = await model.predictMany(inputs);
-  else if (model.task === "qa") results = await model.predictMany(inputs, { offsets, question, topK: top_k, abstain });
-  else return answerWithText(c, model, inputs, request, replyOf);
+  if (model.task !== "ner" && model.task !== "classify" && model.task !== "qa") {
+    return answerWithText(c, model, inputs, request, replyOf);
+  }
 
-  const reply = replyOf(results);
+  const reply = replyOf(await resultsOf(model, inputs, request));
   // A short reply is quicker to write in one go.
   const isShort = !manyScores && Number(c.req.header("Content-Length") ?? Number.NaN) <= SMALL_BODY;
   return isShort ? c.json(reply) : jsonReply(c, reply);
