@@ -2,4 +2,6 @@
 import { createApp } from "spanlet/edge";
 import * as deployment from "#deployment";
 
+export { Models } from "#deployment";
+
 export default createApp(deployment);

@@ -2,6 +2,8 @@
 export const PARTS = {
   servedModel: "edge/catalog.ts",
   packedModel: "edge/packed-model.ts",
+  openerOf: "edge/opener.ts",
+  modelsEntrypoint: "edge/entrypoint.ts",
   warmUp: "edge/warm-up.ts",
   simd: "shared/engines/simd/index.ts",
   onnxruntime: "shared/engines/onnxruntime.ts",

@@ -4,7 +4,7 @@ import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { shellIn } from "../../test/fixtures/shell.ts";
 import { folderOf } from "../../trainer/data/testing.ts";
-import { writeProject } from "./project.ts";
+import { wranglerFor, writeProject } from "./project.ts";
 
 const TAGGER = readFileSync(join(import.meta.dirname, "../../test/fixtures/format-1/crf-lstm-vectors.onnx"));
 
@@ -36,6 +36,11 @@ test("each worker gets a name that Cloudflare takes, rate limits of its own, and
   expect(settings.map(({ preview_urls }) => preview_urls)).toEqual([false, false]);
   expect(new Set(settings.flatMap(({ ratelimits }) => ratelimits.map((one) => one.namespace_id))).size).toBe(4);
   expect(readdirSync(join(folder, names[0], "models"))).toEqual(["ner-en.md", "ner-en.onnx"]);
+});
+
+test("wrangler is a current one wherever Node can run that", () => {
+  const current = ["20.20.2", "22.18.0", "22.19.0", "24.1.0"].map((node) => wranglerFor(node).startsWith("^"));
+  expect(current).toEqual([false, false, true, true]);
 });
 
 test("a model comes with its rules and its card", async () => {

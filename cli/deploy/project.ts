@@ -20,6 +20,9 @@ const WORKER = `import { createApp } from "spanlet/edge";
 // Wrangler's build step writes this module, from the files in models/.
 import * as deployment from "./.spanlet/models.js";
 
+// What your other workers call through a service binding.
+export { Models } from "./.spanlet/models.js";
+
 export default createApp(deployment);
 `;
 
@@ -34,6 +37,12 @@ export const workerName = (folder: string): string =>
     .slice(0, 63)
     .match(/[a-z0-9]+/g)
     ?.join("-") ?? manifest.name;
+
+/** A current wrangler needs Node 22.19. Spanlet's own is the last for Node 20, and its dependencies have advisories. */
+export function wranglerFor(node: string): string {
+  const [major, minor] = node.split(".").map(Number);
+  return major > 22 || (major === 22 && minor >= 19) ? "^4.173.0" : manifest.devDependencies.wrangler;
+}
 
 const textOf = async (path: string): Promise<string> => (existsSync(path) ? (await readWhole(path)).toString() : "");
 
@@ -66,7 +75,7 @@ async function packageFiles(folder: string, name: string): Promise<Files> {
     files.set(`vendor/${TARBALL}`, await packSelf());
   }
   if (!installed.wrangler)
-    own.devDependencies = { ...own.devDependencies, wrangler: manifest.devDependencies.wrangler };
+    own.devDependencies = { ...own.devDependencies, wrangler: wranglerFor(process.versions.node) };
   return files.set("package.json", `${JSON.stringify(own, null, 2)}\n`);
 }
 

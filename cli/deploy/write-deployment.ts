@@ -12,9 +12,25 @@ import { TensorStore } from "./tensor-store.ts";
 const BYTES = /(^tensors|\.model|\.phrases)\.bin$/;
 const STORE = "tensors.bin";
 
-const TYPES = `import type { Bindings, ServedModel } from "spanlet/edge";
+const MODEL_TYPES: Readonly<Record<string, string>> = { ner: "Tagger", classify: "Classifier", lm: "LanguageModel" };
+
+/** `open` knows each model's type by its name. */
+const typesOf = (
+  models: readonly CheckedModel[],
+): string => `// @ts-ignore: only a project with the Workers types has this module.
+import { WorkerEntrypoint } from "cloudflare:workers";
+import type { Classifier, LanguageModel, Tagger } from "spanlet";
+import type { Bindings, ModelsService, ServedModel } from "spanlet/edge";
+export interface ModelTypes {
+${models.map(({ summary }) => `  "${summary.name}": ${MODEL_TYPES[summary.task]};`).join("\n")}
+}
 export const models: readonly ServedModel[];
 export const defaults: Bindings;
+export function open<Name extends keyof ModelTypes>(name: Name): Promise<ModelTypes[Name]>;
+export class Models extends WorkerEntrypoint<Bindings> {
+  predict: ModelsService["predict"];
+  list: ModelsService["list"];
+}
 `;
 
 const importOf = (part: Part): string =>
@@ -29,7 +45,10 @@ export async function writeDeployment(
   folder: string,
   defaults: Defaults = {},
 ): Promise<void> {
-  const imports = new Set([importOf("warmUp")]);
+  const imports = new Set([
+    'import { WorkerEntrypoint } from "cloudflare:workers";',
+    ...(["openerOf", "modelsEntrypoint", "warmUp"] as const).map(importOf),
+  ]);
   const files = new Map<string, Uint8Array>();
   const bytesOf = (file: string, bytes: Uint8Array): string => {
     const variable = `bytes${files.set(file, bytes).size}`;
@@ -71,10 +90,12 @@ export async function writeDeployment(
     "export const models = [",
     ...entries,
     "];",
+    "export const open = openerOf(models);",
+    "export const Models = modelsEntrypoint(WorkerEntrypoint, { models, defaults });",
     ...eager,
     "await warmUp(models);",
   ];
   await writeWhole(join(folder, "models.js"), `${lines.join("\n")}\n`);
-  await writeWhole(join(folder, "models.d.ts"), TYPES);
+  await writeWhole(join(folder, "models.d.ts"), typesOf(models));
   for (const file of await readdir(folder)) if (BYTES.test(file) && !files.has(file)) await rm(join(folder, file));
 }

@@ -9,6 +9,9 @@ export const refusal = (status: ContentfulStatusCode, message: string): HTTPExce
 /** A caller's string, short enough to repeat in a message. */
 export const quoted = (text: string): string => JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
 
+export const noSuchModel = (name: string, names: readonly string[]): string =>
+  `There is no model ${quoted(name)}. Use one of: ${names.join(", ")}.`;
+
 /** The status and message for any error. What was not meant for the caller is kept from them. */
 export function explain(error: unknown, requestId: string): { status: ContentfulStatusCode; error: string } {
   if (error instanceof HTTPException) return { status: error.status, error: error.message };

@@ -4,7 +4,7 @@ import { MODEL_HASH, RULES_HASH, type ServedModel } from "../catalog.ts";
 import { forward } from "../forwarding/forward.ts";
 import { forwardedNames, upstreamOf } from "../forwarding/upstream.ts";
 import type { AppContext, AppEnv } from "../http/context.ts";
-import { quoted, refusal } from "../http/errors.ts";
+import { noSuchModel, refusal } from "../http/errors.ts";
 
 /** The worker's own models come first, so one of them hides a forwarded model of its name. */
 export const namesOf = (c: AppContext, models: readonly ServedModel[]): string[] => [
@@ -22,8 +22,7 @@ export function modelNamed(models: readonly ServedModel[], prefix: string): Midd
     const served = byName.get(name);
     if (!served) {
       const names = namesOf(c, models);
-      if (!names.includes(name))
-        throw refusal(404, `There is no model ${quoted(name)}. Use one of: ${names.join(", ")}.`);
+      if (!names.includes(name)) throw refusal(404, noSuchModel(name, names));
       return forward(c, upstreamOf(c), `${prefix}/${name}${routePath(c).split("/:name").at(-1)}`);
     }
     c.set("served", served);

@@ -21,7 +21,7 @@ interface Options {
 /** Asks V8's inspector about a worker that was bundled from `probe.ts` and started with `inspect`. */
 export async function memoryOf({ miniflare, url }: RunningWorker, { collect, headers }: Options = {}): Promise<Memory> {
   const { host } = await miniflare.getInspectorURL();
-  const { webSocket: socket } = await upgradingFetch(`http://${host}/core:user:`, {
+  const { webSocket: socket } = await upgradingFetch(`http://${host}/core:user:spanlet`, {
     headers: { Upgrade: "websocket" },
   });
   if (!socket) throw new Error("The inspector refused the connection.");

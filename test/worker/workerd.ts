@@ -69,27 +69,36 @@ export interface StartOptions {
   readonly vars?: Readonly<Record<string, string>>;
   /** Gets each line that the worker logs. */
   readonly onLog?: (line: string) => void;
+  /** The source of a second worker, which has this one's entrypoint `Models` as `env.NLP`. */
+  readonly caller?: string;
   /** Opens V8's inspector. */
   readonly inspect?: boolean;
 }
 
 /** Starts a bundle in workerd. Its URL leads straight to the worker, with none of Miniflare's own workers between. */
 export async function startWorker(bundle: string, options: StartOptions = {}): Promise<RunningWorker> {
-  const { vars, rateLimit, onLog = () => {}, inspect } = options;
+  const { vars, rateLimit, onLog = () => {}, inspect, caller } = options;
   const limiters = rateLimit === undefined ? [] : (CONFIG.ratelimits as { name: string }[]);
-  const miniflare = new Miniflare({
+  const compatibilityDate = CONFIG.compatibility_date as string;
+  const own = {
+    name: "spanlet",
     modules: modulesOf(bundle).map(({ type, file }) => ({ type, path: join(bundle, file) })),
     modulesRoot: bundle,
-    compatibilityDate: CONFIG.compatibility_date as string,
+    compatibilityDate,
     compatibilityFlags: CONFIG.compatibility_flags as string[],
     bindings: { ...(CONFIG.vars as Record<string, string>), ...vars },
     ratelimits: Object.fromEntries(
-      limiters.map(({ name }) => [name, { simple: { limit: rateLimit ?? 0, period: 60 } }]),
+      limiters.map(({ name }) => [name, { simple: { limit: rateLimit ?? 0, period: 60 as const } }]),
     ),
+    unsafeDirectSockets: [{ host: "127.0.0.1", port: 0 }],
+  };
+  const serviceBindings = { NLP: { name: own.name, entrypoint: "Models" } };
+  const callers = caller ? [{ name: "caller", modules: true, script: caller, compatibilityDate, serviceBindings }] : [];
+  const miniflare = new Miniflare({
+    workers: [own, ...callers],
     cf: false,
     host: "127.0.0.1",
     inspectorPort: inspect ? 0 : undefined,
-    unsafeDirectSockets: [{ host: "127.0.0.1", port: 0 }],
     handleRuntimeStdio(...streams: NodeJS.ReadableStream[]): void {
       for (const input of streams) createInterface({ input }).on("line", onLog);
     },
