@@ -75,4 +75,6 @@ export interface Operations {
   update(slots: readonly Slot[], clip: number): void;
   /** Where tensors lie in this process: one's values with no copy, valid until the next operation. */
   view?(tensor: Tensor): Float32Array | Int32Array;
+  /** And there: a matrix of zeros that `fill` writes to in place. A large array for each step would bring on full collections. */
+  filled?(shape: [number, number], fill: (values: Float32Array) => void): Tensor2D;
 }

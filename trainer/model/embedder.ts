@@ -14,13 +14,17 @@ function storedColumns(pass: Pass, { lengths, ids, context }: Inputs, from: numb
   const { slots, outputWidth, vectorWidth, transformer } = pass.spec.embedder;
   const bags = pass.frozenBags.filter(({ spec }) => spec.column >= from && spec.column < to);
   const [count, width, more] = [tokensIn(lengths), to - from, transformer?.width ?? 0];
-  const values = new Float32Array(count * width);
-  for (let token = 0, at = 0; token < count; token++, at += width) {
-    for (const bag of bags) bag.add(ids, token * slots, values, at + bag.spec.column - from);
-    if (to < outputWidth) continue;
-    pass.vectors.write(ids[token * slots], values, at + width - more - vectorWidth);
-    if (context) values.set(context.subarray(token * more, (token + 1) * more), at + width - more);
+  function fill(values: Float32Array): void {
+    for (let token = 0, at = 0; token < count; token++, at += width) {
+      for (const bag of bags) bag.add(ids, token * slots, values, at + bag.spec.column - from);
+      if (to < outputWidth) continue;
+      pass.vectors.write(ids[token * slots], values, at + width - more - vectorWidth);
+      if (context) values.set(context.subarray(token * more, (token + 1) * more), at + width - more);
+    }
   }
+  if (pass.ops.filled) return pass.ops.filled([count, width], fill);
+  const values = new Float32Array(count * width);
+  fill(values);
   return tf.tensor2d(values, [count, width]);
 }
 

@@ -1,7 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { type Layer, NORM_EPSILON } from "../../shared/network/layers.ts";
-import { isTransposed } from "../../shared/network/parameter.ts";
-import type { Bags, Operations } from "../backends/operations.ts";
+import { isTransposed, widthOf } from "../../shared/network/parameter.ts";
+import type { Bags, Dense, Operations } from "../backends/operations.ts";
 import { denseOf, type Pass } from "./pass.ts";
 import { gather, type Inputs } from "./shard.ts";
 
@@ -40,8 +40,27 @@ function applyLayer(pass: Pass, layer: Layer, x: tf.Tensor2D, { lengths, reads }
   }
 }
 
+/**
+ * Two dense layers in a row as one, if multiplying them first is the cheaper order. It is for a wide projection below a
+ * few tags, and the gradients are the same either way.
+ */
+function merged(pass: Pass, layers: readonly Layer[], rows: number): Dense | undefined {
+  const [first, second] = layers;
+  if (layers.length !== 2 || first.op !== "dense" || second.op !== "dense") return undefined;
+  if (isTransposed(first) || isTransposed(second)) return undefined;
+  const [[inputs, middle], outputs] = [first.weights.shape as number[], widthOf(second)];
+  if (inputs * outputs * (middle + rows) >= rows * middle * (inputs + outputs)) return undefined;
+  const [lower, upper] = [denseOf(pass, first), denseOf(pass, second)];
+  return {
+    weights: pass.ops.dense(lower.weights, { ...upper, bias: tf.zeros([outputs]) }),
+    bias: tf.reshape(pass.ops.dense(tf.reshape(lower.bias, [1, middle]), upper), [outputs]),
+  };
+}
+
 /** Runs a head's layers on the states, with dropout before the first dense one. */
 export function applyLayers(pass: Pass, layers: readonly Layer[], states: tf.Tensor2D, inputs: Inputs): tf.Tensor2D {
+  const single = merged(pass, layers, states.shape[0]);
+  if (single) return pass.ops.dense(pass.drop(states, "dropout"), single);
   const firstDense = layers.findIndex(({ op }) => op === "dense");
   return layers.reduce(
     (x, layer, i) => applyLayer(pass, layer, i === firstDense ? pass.drop(x, "dropout") : x, inputs),

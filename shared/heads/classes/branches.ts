@@ -51,7 +51,7 @@ export class Branches {
     return scored;
   }
 
-  private scoreNgrams(source: Tokenized): Float32Array {
+  scoreNgrams(source: Tokenized): Float32Array {
     const { table, scales } = this;
     const { rows, weights } = this.index.bagOf(source);
     const sums = new Float32Array(scales.length);

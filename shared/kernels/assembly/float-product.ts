@@ -1,5 +1,7 @@
-// Float matrix products for training. A matrix is row-major, with no gaps between its rows.
+// Matrix products for training, of floats or of floats that `int16-rounding.ts` has rounded. A matrix is row-major,
+// with no gaps between its rows.
 
+import { roundedSize } from "./int16-rounding";
 import { loadUpTo, mulAdd, storeUpTo } from "./vector";
 
 /** Lays out B [depth, width] in panels of 8 columns, padded with zeros, for `floatProduct`. */
@@ -65,10 +67,26 @@ function finishRow(out: usize, start: usize, room: usize, left: v128, right: v12
   }
 }
 
+/** Adds the products of one float, or of a pair of int16, with those of four columns. */
+function accumulate<T>(value: v128, columns: v128, sums: v128): v128 {
+  return isFloat<T>() ? mulAdd(value, columns, sums) : i32x4.add(sums, i32x4.dot_i16x8_s(value, columns));
+}
+
+/** Whole sums as floats. A rounded row has its scale at `row`, and four columns have theirs at `columns`. */
+function scaled<T>(sums: v128, row: usize, columns: usize): v128 {
+  if (isFloat<T>()) return sums;
+  return f32x4.mul(f32x4.mul(f32x4.convert_i32x4_s(sums), v128.load32_splat(row)), v128.load(columns));
+}
+
+function finishScaled<T>(out: usize, start: usize, room: usize, l: v128, r: v128, row: usize, columns: usize): void {
+  const left = inline.always(scaled<T>(l, row, columns));
+  inline.always(finishRow(out, start, room, left, inline.always(scaled<T>(r, row, columns + 16))));
+}
+
 /** Up to 4 rows by 8 columns. It must make no calls: V8 would then save the sums to the stack on every turn. */
-function block(
+function block<T>(
   a: usize,
-  depth: usize,
+  rowSize: usize,
   rows: i32,
   panel: usize,
   start: usize,
@@ -78,9 +96,9 @@ function block(
   room: usize,
 ): void {
   // Rows that are missing repeat the first, and are not stored.
-  const second = rows > 1 ? depth : 0;
-  const third = rows > 2 ? 2 * depth : 0;
-  const fourth = rows > 3 ? 3 * depth : 0;
+  const second = rows > 1 ? rowSize : 0;
+  const third = rows > 2 ? 2 * rowSize : 0;
+  const fourth = rows > 3 ? 3 * rowSize : 0;
   let l0 = f32x4.splat(0);
   let l1 = l0;
   let l2 = l0;
@@ -91,29 +109,56 @@ function block(
   let r3 = l0;
   let x = a;
   let w = panel;
-  const end = a + depth;
+  const end = a + rowSize - (isFloat<T>() ? 0 : 4);
   do {
     const left = v128.load(w);
     const right = v128.load(w, 16);
     let value = v128.load32_splat(x);
-    l0 = mulAdd(value, left, l0);
-    r0 = mulAdd(value, right, r0);
+    l0 = inline.always(accumulate<T>(value, left, l0));
+    r0 = inline.always(accumulate<T>(value, right, r0));
     value = v128.load32_splat(x + second);
-    l1 = mulAdd(value, left, l1);
-    r1 = mulAdd(value, right, r1);
+    l1 = inline.always(accumulate<T>(value, left, l1));
+    r1 = inline.always(accumulate<T>(value, right, r1));
     value = v128.load32_splat(x + third);
-    l2 = mulAdd(value, left, l2);
-    r2 = mulAdd(value, right, r2);
+    l2 = inline.always(accumulate<T>(value, left, l2));
+    r2 = inline.always(accumulate<T>(value, right, r2));
     value = v128.load32_splat(x + fourth);
-    l3 = mulAdd(value, left, l3);
-    r3 = mulAdd(value, right, r3);
+    l3 = inline.always(accumulate<T>(value, left, l3));
+    r3 = inline.always(accumulate<T>(value, right, r3));
     x += 4;
     w += 32;
   } while (x < end);
-  inline.always(finishRow(out, start, room, l0, r0));
-  if (rows > 1) inline.always(finishRow(out + outStride, start + startStride, room, l1, r1));
-  if (rows > 2) inline.always(finishRow(out + 2 * outStride, start + 2 * startStride, room, l2, r2));
-  if (rows > 3) inline.always(finishRow(out + 3 * outStride, start + 3 * startStride, room, l3, r3));
+  inline.always(finishScaled<T>(out, start, room, l0, r0, x, w));
+  if (rows > 1) inline.always(finishScaled<T>(out + outStride, start + startStride, room, l1, r1, x + second, w));
+  if (rows > 2)
+    inline.always(finishScaled<T>(out + 2 * outStride, start + 2 * startStride, room, l2, r2, x + third, w));
+  if (rows > 3)
+    inline.always(finishScaled<T>(out + 3 * outStride, start + 3 * startStride, room, l3, r3, x + fourth, w));
+}
+
+function product<T>(
+  a: usize,
+  rows: i32,
+  rowSize: usize,
+  packed: usize,
+  width: i32,
+  start: usize,
+  startStride: usize,
+  out: usize,
+): void {
+  const size = <usize>width * 4;
+  // As many rows of A as stay in the second-level cache while every panel passes over them.
+  const band = max(4, <i32>(131072 / rowSize) & ~3);
+  for (let first = 0; first < rows; first += band) {
+    const last = min(first + band, rows);
+    for (let at: usize = 0; at < size; at += 32) {
+      const panel = packed + (at / 4) * rowSize;
+      for (let r = first; r < last; r += 4) {
+        const from = start ? start + r * startStride + at : 0;
+        block<T>(a + r * rowSize, rowSize, last - r, panel, from, startStride, out + r * size + at, size, size - at);
+      }
+    }
+  }
 }
 
 /**
@@ -130,18 +175,19 @@ export function floatProduct(
   startStride: usize,
   out: usize,
 ): void {
-  const rowSize = <usize>depth * 4;
-  const size = <usize>width * 4;
-  // As many rows of A as stay in the second-level cache while every panel passes over them.
-  const band = max(4, (32768 / depth) & ~3);
-  for (let first = 0; first < rows; first += band) {
-    const last = min(first + band, rows);
-    for (let at: usize = 0; at < size; at += 32) {
-      for (let r = first; r < last; r += 4) {
-        const from = start ? start + r * startStride + at : 0;
-        const to = out + r * size + at;
-        block(a + r * rowSize, rowSize, last - r, packed + at * depth, from, startStride, to, size, size - at);
-      }
-    }
-  }
+  product<f32>(a, rows, <usize>depth * 4, packed, width, start, startStride, out);
+}
+
+/** The same in half the time, with A from `roundRows` and B from `packInt16`. */
+export function int16Product(
+  a: usize,
+  rows: i32,
+  depth: i32,
+  packed: usize,
+  width: i32,
+  start: usize,
+  startStride: usize,
+  out: usize,
+): void {
+  product<i16>(a, rows, roundedSize(depth), packed, width, start, startStride, out);
 }

@@ -11,7 +11,7 @@
 //
 //   matrix   the weights in panels, then the scales [32 panels] f32, then the biases [32 panels] f32
 
-import { hiddenZero, maxLane, mulAdd, sumIntegerLanes } from "./vector";
+import { hiddenZero, maxLane, mulAdd, ROUNDING, sumIntegerLanes } from "./vector";
 
 /** Columns are taken 32 at a time. For each two rows of W, a panel has four vectors of 8 columns: 64 bytes. */
 const PANEL: usize = 32;
@@ -64,8 +64,7 @@ function quantise(row: usize, depth: usize, out: usize): void {
   // The limit keeps a sum of `depth` products within 32 bits.
   const scale = inline.always(maxLane(largest)) / <f32>min(32766, i32.MAX_VALUE / (128 * <i32>depth));
   const inverse = f32x4.splat(1 / scale);
-  // Adding 1.5 * 2^23 rounds to a whole number, and leaves that number in the low bits.
-  const magic = f32x4.splat(hiddenZero() + 12582912);
+  const magic = f32x4.splat(hiddenZero() + ROUNDING);
   let sums = i32x4.splat(0);
   for (let at = row, to = out + HEADER; at < end; at += 16, to += 8) {
     const whole = i32x4.sub(mulAdd(v128.load(at), inverse, magic), magic);

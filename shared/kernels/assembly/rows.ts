@@ -59,3 +59,8 @@ export function maxRows(matrix: usize, rows: i32, width: i32, first: i32, out: u
     v128.store(chosen + at, where);
   }
 }
+
+/** Copies `size` bytes of each of `rows` rows. It may close the gaps between rows in place. */
+export function copyRows(from: usize, fromStride: usize, rows: usize, size: usize, to: usize, toStride: usize): void {
+  for (let r: usize = 0; r < rows; r++) memory.copy(to + r * toStride, from + r * fromStride, size);
+}

@@ -1,4 +1,4 @@
-import { hiddenZero, loadUpTo, maxLane, mulAdd, storeUpTo, sumLanes } from "./vector";
+import { hiddenZero, loadUpTo, maxLane, mulAdd, ROUNDING, storeUpTo, sumLanes } from "./vector";
 
 /** Writes e^(score - top) for `size` bytes of scores, and returns their sum. Each is within 3e-7, and at least e^-80. */
 function exponentials(scores: usize, size: usize, top: f32, out: usize): f32 {
@@ -6,8 +6,7 @@ function exponentials(scores: usize, size: usize, top: f32, out: usize): f32 {
   const tops = f32x4.splat(top);
   const lowest = f32x4.splat(zero - 80);
   const absent = f32x4.splat(zero - Infinity);
-  // Adding 1.5 * 2^23 rounds to a whole number, and leaves that number in the low bits.
-  const magic = f32x4.splat(zero + 12582912);
+  const magic = f32x4.splat(zero + ROUNDING);
   const log2e = f32x4.splat(zero + <f32>Math.LOG2E);
   const minusLn2 = f32x4.splat(zero - <f32>Math.LN2);
   const one = f32x4.splat(zero + 1);

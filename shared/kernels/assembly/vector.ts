@@ -8,6 +8,9 @@ export function hiddenZero(): f32 {
   return <f32>(memory.size() >> 20);
 }
 
+/** Adding 1.5 * 2^23 rounds a float to a whole number, and leaves that number in the low bits. */
+export const ROUNDING: f32 = 12582912;
+
 export function sumLanes(value: v128): f32 {
   const pairs = f32x4.add(value, v128.shuffle<f32>(value, value, 2, 3, 0, 1));
   return f32x4.extract_lane(pairs, 0) + f32x4.extract_lane(pairs, 1);

@@ -15,7 +15,7 @@ export class Heap {
   }
 
   /** The address of a tensor's values. */
-  at(tensor: tf.Tensor): number {
+  at(tensor: tf.TensorInfo): number {
     return this.backend.getMemoryOffset(tensor.dataId);
   }
 

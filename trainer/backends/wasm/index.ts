@@ -45,8 +45,8 @@ function update(heap: Heap, slots: readonly Slot[], clip: number): void {
 /** Makes tfjs's wasm backend the current one, and returns our SIMD kernels for it. */
 export async function startWasm(): Promise<Operations> {
   await tf.setBackend("wasm");
-  avoidCopies();
   const heap = new Heap(tf.backend() as BackendWasm);
+  avoidCopies(heap);
   return {
     name: "wasm",
     dense: dense.bind(null, heap),
@@ -57,5 +57,10 @@ export async function startWasm(): Promise<Operations> {
     crossEntropy: crossEntropy.bind(null, heap),
     update: update.bind(null, heap),
     view: heap.view.bind(heap),
+    filled(shape, fill) {
+      const matrix = heap.zeros(shape);
+      fill(heap.view(matrix) as Float32Array);
+      return matrix;
+    },
   };
 }

@@ -47,7 +47,7 @@ function forward(heap: Heap, inputs: tf.Tensor2D, layer: Recurrence, plan: Sched
   ];
   const [gates, lastStates, memories] = trace.map((matrix) => rowsOf(heap, matrix));
   const state = heap.at(heap.zeros([sequences, hidden]));
-  const weights = Factor.of(heap, layer.recurrent.weights);
+  const weights = Factor.of(heap, layer.recurrent.weights, tokens);
   const rows = heap.upload(plan.rows);
   for (const { count, first, memory, lastMemory } of stepsOf(plan)) {
     heap.copy(state, lastStates(first), count * hidden * 4);
@@ -76,7 +76,7 @@ function backward(heap: Heap, dOut: tf.Tensor2D, layer: Recurrence, plan: Schedu
   const [gates, lastStates, memories, dGateRows] = [...trace, dGates].map((matrix) => rowsOf(heap, matrix));
   const dState = heap.at(heap.zeros([plan.order.length, hidden]));
   const dMemory = heap.at(heap.zeros([plan.order.length, hidden]));
-  const weights = Factor.transposed(heap, layer.recurrent.weights);
+  const weights = Factor.transposed(heap, layer.recurrent.weights, plan.rows.length);
   const rows = heap.upload(plan.rows);
   for (const { count, first, memory, lastMemory } of stepsOf(plan).reverse()) {
     heap.kernels[`${layer.cell}Gradient`](

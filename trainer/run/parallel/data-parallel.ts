@@ -1,4 +1,5 @@
 import { createRequire } from "node:module";
+import { setFlagsFromString } from "node:v8";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { type Endpoint, type Remote, wrap } from "comlink";
 import { SpanletError } from "../../../shared/errors.ts";
@@ -17,6 +18,12 @@ import { renumberRows, splitBatch } from "./sharding.ts";
 
 /** Reading from a GPU waits for all its queued work, and it then idles until the next batch is made. */
 const GPU_STEPS_PER_READ = 16;
+
+/**
+ * Lets the heap double between full collections. A step leaves nothing in the old generation, so V8 would give that
+ * almost no room to grow. The steps' typed arrays count against the same room, and it would collect without pause.
+ */
+const spareCollector = (): void => setFlagsFromString("--heap-growing-percent=100");
 
 function concatenated(arrays: readonly Float32Array[]): Float32Array {
   const joined = new Float32Array(arrays.reduce((sum, { length }) => sum + length, 0));
@@ -53,6 +60,7 @@ export class DataParallel implements Network {
     detached = false,
   ) {
     this.stepsPerRead = GPU_BACKENDS.some((name) => name === ops.name) ? GPU_STEPS_PER_READ : 1;
+    spareCollector();
     const regularisation = { dropout, embeddingDropout, weightDecay, encoderRate };
     const floats = parametersOf(describeNetwork(parts)).reduce((sum, { shape }) => sum + sizeOf(shape), 0);
     const buffers = size > 1 ? Exchange.allocate(size, floats) : [];
