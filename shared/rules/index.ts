@@ -1,6 +1,8 @@
 import { SpanletError } from "../errors.ts";
+import type { ModelFile } from "../file/model-file.ts";
 import type { Model, Tagger } from "../model.ts";
-import { type CompiledRules, ruledTagger } from "./ruled-tagger.ts";
+import { isRecogniser, RECOGNISER_LABELS } from "../recognisers/names.ts";
+import { type CompiledRules, needsRecognisers, ruledTagger } from "./ruled-tagger.ts";
 
 export { type Redaction, type SelectOptions, selectEntities } from "./select.ts";
 
@@ -8,7 +10,25 @@ export async function applyRules(model: Model, rules: CompiledRules, name: strin
   if (model.task !== "ner") {
     throw new SpanletError(`${name} adds entities, but its model is not a tagger. Use it with one that is.`);
   }
-  return ruledTagger(model, rules);
+  const library = needsRecognisers(rules) ? (await import("../recognisers/index.ts")).recognisers : undefined;
+  return ruledTagger(model, rules, library);
+}
+
+/** The rules that a model file brings with it, if it has any. */
+export function ownRules({ manifest, name }: ModelFile): CompiledRules | undefined {
+  const { recognisers = [] } = manifest as { recognisers?: string[] };
+  if (recognisers.length === 0) return undefined;
+  const rules = recognisers.map((recogniser) => {
+    if (isRecogniser(recogniser)) return { recogniser, label: RECOGNISER_LABELS[recogniser] };
+    throw new SpanletError(`${name} is too new: it has the recogniser "${recogniser}". Upgrade Spanlet.`);
+  });
+  return { actions: [], phrases: new ArrayBuffer(0), regexes: [], recognisers: rules };
+}
+
+/** A model with the recognisers that its file names. Their libraries are loaded only if there are any. */
+export async function withOwnRules<M extends Model>(model: M, file: ModelFile): Promise<M | Tagger> {
+  const rules = ownRules(file);
+  return rules ? applyRules(model, rules, file.name) : model;
 }
 
 /** Compiles a rules file. The compiler and its schema library are loaded only now, as most programs have no rules. */

@@ -8,10 +8,17 @@ export interface Action {
   readonly label: string;
   /** Whether it wins against the model's entities that it overlaps. If unset, it loses only inside a longer one. */
   readonly override?: boolean;
+  /** How sure a recogniser is. Phrases and expressions are certain, and have none. */
+  readonly score?: number;
+  /** The recogniser that made the match. */
+  readonly recogniser?: string;
 }
 
 /** In UTF-16 offsets. */
 export type Match = Span & Action;
+
+export const matchOf = (start: number, end: number, { label, override, score, recogniser }: Action): Match =>
+  score === undefined ? { start, end, label, override } : { start, end, label, override, score, recogniser };
 
 export interface Finder {
   /** Reports the matches in a text, in order of their starts. They may overlap. */

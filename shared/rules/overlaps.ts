@@ -1,10 +1,12 @@
+import { layersOf, outerFirst } from "../heads/tags/nesting.ts";
 import type { Entity } from "../model.ts";
 import type { Span } from "../text/schemes.ts";
 import { type Match, NO_ENTITY } from "./match.ts";
 
-function beats(match: Match, entity: Span): boolean {
+function beats(match: Match, entity: Entity): boolean {
   const inside = entity.start <= match.start && match.end <= entity.end;
-  return match.override ?? !(inside && entity.end - entity.start > match.end - match.start);
+  const longer = entity.end - entity.start > match.end - match.start;
+  return match.override ?? !(inside && (longer || entity.score > (match.score ?? 1)));
 }
 
 export interface Resolution {
@@ -17,10 +19,10 @@ export interface Resolution {
 }
 
 /**
- * Resolves overlaps. Between rules, the match that starts first wins, then the longest, then the one found first. That
- * match then meets the entities that it overlaps in `predicted`, which is in order and disjoint.
+ * Resolves overlaps. Between rules, the match that starts first wins, then the longest, the surest, and the first
+ * found. That match then meets the entities that it overlaps in `predicted`, which is in order and disjoint.
  */
-export function resolveOverlaps(predicted: readonly Entity[], matches: Match[], text: string): Resolution {
+function resolveFlat(predicted: readonly Entity[], matches: Match[], text: string): Resolution {
   const entities: Entity[] = [];
   const exempt: Span[] = [];
   const losers: Span[] = [];
@@ -40,16 +42,38 @@ export function resolveOverlaps(predicted: readonly Entity[], matches: Match[], 
     return rivals;
   }
 
-  for (const match of matches.sort((a, b) => a.start - b.start || b.end - a.end)) {
-    const { label, start, end } = match;
+  for (const match of matches.sort((a, b) => a.start - b.start || b.end - a.end || (b.score ?? 1) - (a.score ?? 1))) {
+    const { label, start, end, score = 1 } = match;
     const beaten = contest(match);
     if (beaten) {
       for (const entity of beaten) losers.push(entity);
       if (label === NO_ENTITY) exempt.push(match);
-      else entities.push({ text: text.slice(start, end), label, start, end, score: 1 });
+      else entities.push({ text: text.slice(start, end), label, start, end, score });
     } else if (label !== NO_ENTITY) losers.push(match);
   }
   return { entities: entities.concat(predicted.slice(next)), exempt, losers };
+}
+
+/**
+ * The same where entities may nest. A match meets the outermost ones, and an inner entity stays as long as it lies
+ * within a winner and is not the same as that.
+ */
+export function resolveOverlaps(predicted: readonly Entity[], matches: Match[], text: string): Resolution {
+  const [outer, ...inner] = layersOf(predicted);
+  const resolution = resolveFlat(outer, matches, text);
+  if (inner.length === 0) return resolution;
+  const { entities: winners, losers } = resolution;
+  const entities = [...winners];
+  for (const layer of inner) {
+    let next = 0;
+    for (const entity of layer) {
+      while (next < winners.length && winners[next].end < entity.end) next++;
+      const around = winners.at(next);
+      const same = around && outerFirst(around, entity) === 0 && around.label === entity.label;
+      (around && around.start <= entity.start && !same ? entities : losers).push(entity);
+    }
+  }
+  return { ...resolution, entities: entities.sort(outerFirst) };
 }
 
 /** The parts of `spans` outside `exempt`, without the white space at each cut. Parts with no word are left out. */

@@ -1,9 +1,10 @@
 import * as z from "zod/mini";
 import { SpanletError } from "../errors.ts";
+import { CHECKSUM_NAMES, RECOGNISER_NAMES } from "../recognisers/names.ts";
 import { tokenPattern } from "./token-patterns.ts";
 
 const EXAMPLE = 'Write each rule on one line, as {"label": "ORG", "phrases": ["Acme"]}.';
-const NEEDS = `a rule needs a "label", and one of "phrases", "pattern" and "regex". ${EXAMPLE}`;
+const NEEDS = `a rule needs a "label", and one of "phrases", "pattern", "regex" and "recogniser". ${EXAMPLE}`;
 const NAME = '"label" must be a name with no space around it.';
 const LIST = '"phrases" must be a list of strings, none of them blank.';
 
@@ -12,6 +13,10 @@ const isPhraseList = (value: unknown): boolean =>
 
 const nonBlank = (error: string) => z.string(error).check(z.regex(/\S/, error));
 const flag = (name: string) => z.optional(z.boolean(`"${name}" must be true or false.`));
+const oneOf = <Name extends string>(field: string, names: readonly Name[]) =>
+  z.optional(
+    z.custom<Name>((value) => names.includes(value as Name), `"${field}" must be one of: ${names.join(", ")}.`),
+  );
 
 /** `pattern` and `id` are as in the files of spaCy's entity ruler. */
 const FIELDS = {
@@ -34,6 +39,8 @@ const FIELDS = {
       z.refine((regex) => !regex.includes("\b"), 'in JSON "\\b" is a backspace. For a word boundary write "\\\\b".'),
     ),
   ),
+  recogniser: oneOf("recogniser", RECOGNISER_NAMES),
+  checksum: oneOf("checksum", CHECKSUM_NAMES),
   ignore_case: flag("ignore_case"),
   override: flag("override"),
   id: z.optional(z.unknown()),
@@ -74,6 +81,9 @@ export function parseRule(line: string): Rule {
     const issue = error.issues.find(({ code }) => code === "unrecognized_keys") ?? error.issues[0];
     throw new SpanletError(issue.message);
   }
-  if ([data.phrases, data.pattern, data.regex].filter(Boolean).length !== 1) throw new SpanletError(NEEDS);
+  if ([data.phrases, data.pattern, data.regex, data.recogniser].filter(Boolean).length !== 1)
+    throw new SpanletError(NEEDS);
+  if (data.checksum && !data.regex)
+    throw new SpanletError('"checksum" tests the matches of a "regex". Add one, or leave it out.');
   return data;
 }

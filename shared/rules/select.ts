@@ -1,10 +1,17 @@
 import { SpanletError } from "../errors.ts";
+import { withMinScore } from "../heads/classes/answers.ts";
 import { textOf } from "../input.ts";
 import type { Input, PredictOptions, Tagger, Tagging } from "../model.ts";
+import { Numbering } from "../redaction/numbering.ts";
 import { redactSpans } from "../redaction/redact.ts";
+import { KnownValues } from "../redaction/repeats.ts";
+import type { Mapping } from "../redaction/restore.ts";
 import { ALL_FOUND, type Found, type RuledOptions, type RuledTagging, withEntities } from "./entities.ts";
+import { type Policy, spansToHide } from "./hiding.ts";
 
-export interface SelectOptions extends Pick<PredictOptions, "offsets"> {
+export const PLACEHOLDER_STYLES = ["label", "numbered"] as const;
+
+export interface SelectOptions extends Pick<PredictOptions, "offsets" | "abstain"> {
   /** From 0 to 1. Entities that score less are neither returned nor redacted. */
   readonly minScore?: number;
   /** Only entities with these labels are returned. */
@@ -14,14 +21,20 @@ export interface SelectOptions extends Pick<PredictOptions, "offsets"> {
    * `true` takes the labels that are returned, and a list names them.
    */
   readonly redact?: boolean | readonly string[];
+  /** `"numbered"` writes `[PER_1]` in place of `[PER]`, and adds the `mapping` that restores the text. */
+  readonly placeholders?: (typeof PLACEHOLDER_STYLES)[number];
+  /** The `mapping` of an earlier result. Its values keep their placeholders, and are hidden wherever they stand. */
+  readonly mapping?: Mapping;
 }
 
 export interface Redaction {
   /** The text with `[LABEL]` in place of each entity. JSON, HTML and Markdown stay valid. */
   readonly redacted?: string;
+  /** With numbered placeholders: the earlier mapping and the values of all the inputs. The results share one object. */
+  readonly mapping?: Mapping;
 }
 
-const OPTIONS = ["redact", "labels", "minScore", "offsets"];
+const OPTIONS = ["redact", "labels", "minScore", "offsets", "abstain", "placeholders", "mapping"];
 
 const shown = (value: unknown): string =>
   typeof value === "string" ? JSON.stringify(value.slice(0, 60)) : String(value).slice(0, 60);
@@ -41,7 +54,8 @@ function checkLabels(option: string, labels: readonly string[], tagger: Tagger):
 
 /** Refuses options that would hide nothing, or less than their caller meant. Importing the library loads no zod. */
 function checkOptions(options: SelectOptions, tagger: Tagger): void {
-  const { minScore = 0, labels, redact = false } = options;
+  if (tagger.task !== "ner") throw new SpanletError("selectEntities needs a tagger, and this model is not one.");
+  const { minScore = 0, labels, redact = false, placeholders, mapping } = options;
   const unknown = Object.keys(options).find((option) => !OPTIONS.includes(option));
   if (unknown !== undefined) {
     throw new SpanletError(`selectEntities has no option ${shown(unknown)}. Use: ${OPTIONS.join(", ")}.`);
@@ -60,7 +74,85 @@ function checkOptions(options: SelectOptions, tagger: Tagger): void {
   if (typeof redact !== "boolean" && redact.length === 0) {
     throw new SpanletError('"redact" is an empty list, so nothing would be hidden. List some labels, or pass true.');
   }
+  if (placeholders !== undefined && !PLACEHOLDER_STYLES.includes(placeholders)) {
+    throw new SpanletError(`"placeholders" is ${shown(placeholders)}, but must be "label" or "numbered".`);
+  }
+  if (placeholders !== undefined && !redact) {
+    throw new SpanletError('"placeholders" is for redaction, which was not asked for. Add "redact": true.');
+  }
+  if (mapping !== undefined && placeholders !== "numbered") {
+    throw new SpanletError('"mapping" is for numbered placeholders. Add "placeholders": "numbered", or leave it out.');
+  }
 }
+
+/** A tagger with one set of options. With numbered placeholders, it remembers its values from call to call. */
+export class Selector {
+  private readonly returned: ReadonlySet<string>;
+  private readonly policy: Policy;
+  private readonly numbering: Numbering | undefined;
+  private readonly known = new KnownValues();
+
+  constructor(
+    private readonly tagger: Tagger,
+    private readonly options: SelectOptions,
+  ) {
+    checkOptions(options, tagger);
+    const { minScore = 0, labels, redact = false, placeholders, mapping } = options;
+    this.returned = new Set(labels ?? tagger.labels);
+    this.policy = { labels: typeof redact === "boolean" ? this.returned : new Set(redact), minScore };
+    this.numbering = placeholders === "numbered" ? new Numbering(tagger.labels, mapping) : undefined;
+    for (const [value, label] of this.numbering?.values() ?? []) this.known.add(value, label);
+  }
+
+  get mapping(): Mapping | undefined {
+    return this.numbering?.mapping;
+  }
+
+  /** The results of `selectEntities`. */
+  async select(inputs: readonly Input[]): Promise<(Tagging & Redaction)[]> {
+    const { offsets, minScore = 0, redact } = this.options;
+    const taggings = await this.tag(inputs);
+    const redacted = redact ? this.redacted(inputs, this.spansIn(inputs, taggings)) : undefined;
+    const { mapping } = this;
+    return taggings.map(({ [ALL_FOUND]: _, doubts: __, ...tagging }, i) => {
+      const entities = tagging.entities.filter(({ label, score }) => score >= minScore && this.returned.has(label));
+      const result = withEntities(withMinScore(tagging, minScore), entities, inputs[i], offsets);
+      return { ...result, ...(redacted && { redacted: redacted[i] }), ...(mapping && { mapping }) };
+    });
+  }
+
+  /** What redaction hides in each input: in order, disjoint, and in UTF-16 offsets. */
+  async hidden(inputs: readonly Input[]): Promise<Found[][]> {
+    return this.spansIn(inputs, await this.tag(inputs));
+  }
+
+  /** The inputs with `spans` hidden. */
+  redacted(inputs: readonly Input[], spans: readonly (readonly Found[])[]): string[] {
+    const { numbering } = this;
+    const texts = inputs.map(textOf);
+    const lookalikes = texts.map((text) => numbering?.reserve(text) ?? []);
+    return texts.map((text, i) => redactSpans(text, lookalikes[i].concat(spans[i]), numbering));
+  }
+
+  private tag(inputs: readonly Input[]): Promise<RuledTagging[]> {
+    const { redact = false, abstain } = this.options;
+    const asked: RuledOptions = { abstain, doubts: redact !== false, [ALL_FOUND]: redact !== false };
+    return this.tagger.predictMany(inputs, asked);
+  }
+
+  /** Inputs that share a mapping also share their values. Otherwise none has a bearing on another. */
+  private spansIn(inputs: readonly Input[], taggings: readonly RuledTagging[]): Found[][] {
+    if (this.numbering) return spansToHide(inputs, taggings, this.policy, this.known);
+    return inputs.map((input, i) => spansToHide([input], [taggings[i]], this.policy, new KnownValues())[0]);
+  }
+}
+
+/** What `redact` would hide in each input, by default under all labels: in order, disjoint, and in UTF-16 offsets. */
+export const hiddenSpans = async (
+  tagger: Tagger,
+  inputs: readonly Input[],
+  options: Pick<SelectOptions, "redact" | "minScore"> = {},
+): Promise<Found[][]> => new Selector(tagger, { ...options, redact: options.redact || true }).hidden(inputs);
 
 /**
  * Runs a tagger, and filters and redacts what it finds.
@@ -74,21 +166,9 @@ export async function selectEntities(
   inputs: readonly Input[],
   options: SelectOptions = {},
 ): Promise<(Tagging & Redaction)[]> {
-  if (tagger.task !== "ner") throw new SpanletError("selectEntities needs a tagger, and this model is not one.");
   if (!Array.isArray(inputs)) throw new SpanletError("selectEntities takes a list of inputs. For one, pass [text].");
+  const { offsets, abstain, minScore = 0, labels, redact } = options;
+  if (minScore !== 0 || labels || redact) return new Selector(tagger, options).select(inputs);
   checkOptions(options, tagger);
-  const { offsets, minScore = 0, labels, redact = false } = options;
-  if (minScore === 0 && !labels && !redact) return tagger.predictMany(inputs, { offsets });
-
-  const returned = new Set(labels ?? tagger.labels);
-  const hidden = typeof redact === "boolean" ? returned : new Set(redact);
-  const among = <S extends Found>(spans: readonly S[], wanted: ReadonlySet<string>): S[] =>
-    spans.filter(({ label, score = 1 }) => score >= minScore && wanted.has(label));
-  const asked: RuledOptions = { [ALL_FOUND]: redact !== false };
-  const taggings: RuledTagging[] = await tagger.predictMany(inputs, asked);
-  return taggings.map(({ [ALL_FOUND]: found, ...tagging }, i) => {
-    const { entities } = tagging;
-    const redaction = redact && { redacted: redactSpans(textOf(inputs[i]), among(found ?? entities, hidden)) };
-    return { ...withEntities(tagging, among(entities, returned), inputs[i], offsets), ...redaction };
-  });
+  return tagger.predictMany(inputs, { offsets, abstain });
 }

@@ -1,7 +1,7 @@
 import { insideEscapes } from "../text/escaped.ts";
 import { type PlainText, plainText } from "../text/markup.ts";
 import { foldText, type View } from "./fold.ts";
-import type { Finder, Match } from "./match.ts";
+import { type Finder, type Match, matchOf } from "./match.ts";
 
 const blank = ({ length }: string): string => " ".repeat(length);
 
@@ -37,20 +37,21 @@ export class Views {
   /** What a finder finds in any of them, in offsets of the source. */
   search({ find, unfolded }: Finder): Match[] {
     const raw: Match[] = [];
-    find(this.source, (start, end, { label, override }) => raw.push({ start, end, label, override }));
+    find(this.source, (start, end, action) => raw.push(matchOf(start, end, action)));
     const views = this.viewsFor(unfolded);
     if (views.length === 0) return raw;
     const added: Match[] = [];
     for (const view of views) {
       let first = 0;
-      find(view.text, (from, to, { label, override }) => {
+      find(view.text, (from, to, action) => {
+        const { label, override } = action;
         const [start, end] = [view.sourceStart(from), view.sourceEnd(to)];
         // Most of a view's matches are the source's again, and a long text can have half a million.
         while (raw[first]?.start < start) first++;
         for (let i = first; raw[i]?.start === start; i++) {
           if (raw[i].end === end && raw[i].label === label && raw[i].override === override) return;
         }
-        added.push({ start, end, label, override });
+        added.push(matchOf(start, end, action));
       });
     }
     return this.withoutMisreadings(raw, added).concat(added);

@@ -7,7 +7,7 @@ import { type ModelFile, readModelFile } from "../../shared/file/model-file.ts";
 import { createModel } from "../../shared/file/runtime.ts";
 import type { TokenRows } from "../../shared/heads/kind.ts";
 import type { FileModel, Model } from "../../shared/model.ts";
-import { applyRules } from "../../shared/rules/index.ts";
+import { applyRules, withOwnRules } from "../../shared/rules/index.ts";
 import { bundledNames, pathOf } from "../system/bundled.ts";
 import { noteInput } from "../system/file-guard.ts";
 import { readWhole } from "../system/files.ts";
@@ -48,7 +48,7 @@ export async function modelOf(file: ModelFile, context?: TokenRows): Promise<Fil
   }
   const engine: Engine =
     engineNameFor(file) === "simd" ? simd : (await import("../../shared/engines/onnxruntime.ts")).onnxruntime;
-  return createModel(file, await engine.open(file), context);
+  return withOwnRules(createModel(file, await engine.open(file), context), file);
 }
 
 /** A model, and what it was made from. */

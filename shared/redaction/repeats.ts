@@ -1,0 +1,155 @@
+import { DIGIT, kindAt, LETTER, MARK, next, UNSPACED } from "../text/characters.ts";
+import { plainText } from "../text/markup.ts";
+
+/** The labels that corpora and users give to people's names. */
+const PERSON = /^(?:per|pers|person|people|(?:person|full|first|last|given|family|sur)?[ _-]?name)$/i;
+
+/** Words in a name that identify nobody. */
+const NOT_NAMES = new Set(
+  (
+    "mr mrs ms miss mx dr prof sir dame lord lady rev jr sr ii iii iv md phd dds dvm esq " +
+    "al bin da das de del della den der di do dos du el la le st ten ter van von and of the"
+  ).split(" "),
+);
+
+/** A value is looked up by at most this many of its words, which keeps the search linear. */
+const DEEPEST = 16;
+
+/** Words count as one value with up to this many characters between them, or as many as the value had. */
+const USUAL_GAP = 3;
+
+/** These join a word to a handle, a path or a file's name. */
+const JOINERS = "_@/\\";
+
+interface Value {
+  readonly label: string;
+  readonly score: number;
+  readonly text: string;
+  /** Where its first word starts, and where the last word that it is looked up by ends. */
+  readonly start: number;
+  readonly end: number;
+  /** Set if it goes on after that word with further ones. */
+  readonly long: boolean;
+}
+
+/** A node of a trie over words in lower case. */
+interface Node {
+  children?: Map<string, Node>;
+  /** The most characters that may lie before its word. */
+  gap: number;
+  value?: Value;
+}
+
+export type ReportRepeat = (start: number, end: number, value: Pick<Value, "label" | "score">) => void;
+
+const isLetterAt = (text: string, at: number): boolean => kindAt(text, at) <= LETTER && text[at] !== "_";
+
+/** The starts and ends, in turn, of a text's runs of letters and of digits. Each character of Chinese is a word. */
+function wordsOf(text: string, most = Number.POSITIVE_INFINITY): number[] {
+  const bounds: number[] = [];
+  for (let at = 0; at < text.length && bounds.length < 2 * most; ) {
+    const start = at;
+    const kind = kindAt(text, at);
+    at = next(text, at);
+    if (kind === DIGIT) while (kindAt(text, at) === DIGIT) at = next(text, at);
+    else if (isLetterAt(text, start)) while (isLetterAt(text, at) || kindAt(text, at) === MARK) at = next(text, at);
+    else if (kind !== UNSPACED) continue;
+    bounds.push(start, at);
+  }
+  return bounds;
+}
+
+/** Whether a word is part of something like `anna_b`, `/home/anna`, `anna84` or `anna.pdf`. */
+function isJoined(text: string, start: number, end: number): boolean {
+  const joins = (at: number, step: number): boolean =>
+    kindAt(text, at) === DIGIT ||
+    JOINERS.includes(text[at] ?? " ") ||
+    (text[at] === "." && isLetterAt(text, at + step));
+  return joins(start - 1, -1) || joins(end, 1);
+}
+
+/** The values that have been hidden, so that each can be found wherever else it stands. */
+export class KnownValues {
+  private readonly root: Node = { gap: 0 };
+  /** Each value, and each part of a name, as it was spelled. */
+  private readonly spellings = new Set<string>();
+
+  get isEmpty(): boolean {
+    return !this.root.children;
+  }
+
+  /** Learns a value, with its first and last names if it is a person's. It returns whether any of that was new. */
+  add(written: string, label: string, score = 1): boolean {
+    const before = this.spellings.size;
+    const { text } = plainText(written);
+    this.insert(written, label, score);
+    this.insert(text, label, score);
+    const words = PERSON.test(label) ? wordsOf(text, DEEPEST) : [];
+    for (let i = 0; i < words.length; i += 2) {
+      const word = text.slice(words[i], words[i + 1]);
+      if (isLetterAt(word, 0) && !NOT_NAMES.has(word.toLowerCase())) this.insert(word, label, score);
+    }
+    return this.spellings.size > before;
+  }
+
+  /**
+   * Reports the values in a text, as whole words and in order. One of several words is found in any case and with any
+   * punctuation. A lone word may also be an ordinary one, as `will` is, so it must be spelled as it was. A name is also
+   * found if it has a capital, is joined to other characters, or is among the `suspects`.
+   */
+  find(text: string, suspects: ReadonlySet<string>, report: ReportRepeat): void {
+    const words = wordsOf(text);
+    let covered = 0;
+    for (let first = 0; first < words.length; first += 2) {
+      const [value, last] = this.longestAt(text, words, first) ?? [];
+      if (!value || last === undefined || words[last + 1] <= covered) continue;
+      let [start, end] = [words[first], words[last + 1]];
+      if (first === last && !this.standsFor(value, text, start, end, suspects)) continue;
+      // The marks around the words, as in `+47 …` or `hunter2!`, go with them. So does the rest of a long value.
+      for (let at = value.start - 1; at >= 0 && start > covered && text[start - 1] === value.text[at]; at--) start--;
+      const whole = value.long || text.startsWith(value.text.slice(value.end), end);
+      for (let at = value.end; whole && at < value.text.length && text[end] === value.text[at]; at++) end++;
+      report(start, end, value);
+      covered = end;
+    }
+  }
+
+  private longestAt(text: string, words: readonly number[], first: number): [Value, last: number] | undefined {
+    let found: [Value, number] | undefined;
+    let node: Node | undefined = this.root;
+    for (let i = first; i < words.length; i += 2) {
+      node = node.children?.get(text.slice(words[i], words[i + 1]).toLowerCase());
+      if (!node || (i > first && words[i] - words[i - 1] > node.gap)) break;
+      if (node.value) found = [node.value, i];
+    }
+    return found;
+  }
+
+  private standsFor(value: Value, text: string, start: number, end: number, suspects: ReadonlySet<string>): boolean {
+    const word = text.slice(start, end);
+    if (this.spellings.has(word) || text.startsWith(value.text, start - value.start)) return true;
+    if (!PERSON.test(value.label) || word.length < 3) return false;
+    return word !== word.toLowerCase() || isJoined(text, start, end) || suspects.has(word);
+  }
+
+  private insert(text: string, label: string, score: number): void {
+    // An initial, or a single digit, says nothing where it stands alone.
+    if (text.length < 2 || this.spellings.has(text)) return;
+    this.spellings.add(text);
+    const words = wordsOf(text, DEEPEST + 1);
+    const length = Math.min(words.length, 2 * DEEPEST);
+    if (length === 0) return;
+    let node = this.root;
+    for (let i = 0; i < length; i += 2) {
+      const word = text.slice(words[i], words[i + 1]).toLowerCase();
+      node.children ??= new Map();
+      const child = node.children.get(word) ?? { gap: USUAL_GAP };
+      node.children.set(word, child);
+      if (i > 0) child.gap = Math.max(child.gap, words[i] - words[i - 1]);
+      node = child;
+    }
+    const value = { label, score, text, start: words[0], end: words[length - 1], long: words.length > length };
+    // Of values with the same words, the shortest lies within most of the others.
+    if (!node.value || text.length < node.value.text.length) node.value = value;
+  }
+}

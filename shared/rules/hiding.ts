@@ -1,0 +1,111 @@
+import { textOf } from "../input.ts";
+import type { Entity, Input } from "../model.ts";
+import { replaceable, unionOf } from "../redaction/redact.ts";
+import type { KnownValues } from "../redaction/repeats.ts";
+import { structureOf } from "../redaction/structure.ts";
+import { kindAt, SYMBOL } from "../text/characters.ts";
+import type { Span } from "../text/schemes.ts";
+import { ALL_FOUND, type Found, type RuledTagging } from "./entities.ts";
+import { outside } from "./overlaps.ts";
+import { Views } from "./views.ts";
+
+/** A miss costs more than a word too many, so a token is hidden if it is this likely to be part of an entity. */
+const RECALL = 0.2;
+
+/** Hiding a repeat can make a new value, whose own repeats are then looked for, but only this many times over. */
+const MOST_ROUNDS = 3;
+
+/** Which findings are to be hidden. */
+export interface Policy {
+  readonly labels: ReadonlySet<string>;
+  readonly minScore: number;
+}
+
+/** Joins the doubtful tokens that touch or have only a space between them, and leaves out those that are lone marks. */
+function runsOf(doubts: readonly Found[], text: string): Found[] {
+  const runs: Found[] = [];
+  for (const doubt of doubts) {
+    const last = runs.at(-1);
+    const follows = last?.label === doubt.label && /^ ?$/.test(text.slice(last.end, doubt.start));
+    if (last && follows) runs[runs.length - 1] = { ...last, end: doubt.end };
+    else runs.push(doubt);
+  }
+  return runs.filter(({ start, end }) => end - start > 1 || kindAt(text, start) !== SYMBOL);
+}
+
+/** Lets each run grow into a span of its label that it touches, so that the two become one value. */
+function attached(runs: readonly Found[], spans: readonly Found[], text: string): Found[] {
+  if (runs.length === 0) return [];
+  const byStart = new Map(spans.map((span) => [span.start, span]));
+  const byEnd = new Map(spans.map((span) => [span.end, span]));
+  return runs.map((run) => {
+    const before = byEnd.get(text[run.start - 1] === " " ? run.start - 1 : run.start);
+    const after = byStart.get(text[run.end] === " " ? run.end + 1 : run.end);
+    const neighbours = [before, after].filter((span): span is Found => span?.label === run.label);
+    const whole = [run, ...neighbours];
+    const [start, end] = [Math.min(...whole.map((one) => one.start)), Math.max(...whole.map((one) => one.end))];
+    return { ...(neighbours[0] ?? run), start, end };
+  });
+}
+
+/** One input on its way to being redacted. */
+class Draft {
+  readonly text: string;
+  /** In order and disjoint. */
+  spans: Found[];
+  private readonly exempt: readonly Span[];
+  private readonly doubts: readonly Entity[];
+
+  constructor(input: Input, tagging: RuledTagging, { labels, minScore }: Policy) {
+    const { found = tagging.entities, exempt = [] } = tagging[ALL_FOUND] ?? {};
+    const wanted = ({ label, score = 1 }: Found): boolean => score >= minScore && labels.has(label);
+    this.text = textOf(input);
+    this.exempt = exempt;
+    this.doubts = tagging.doubts ?? [];
+    const sure = found.filter(wanted);
+    const likely = this.doubts.filter((doubt) => doubt.score >= RECALL && wanted(doubt));
+    const runs = outside(runsOf(likely, this.text), exempt, this.text);
+    this.spans = unionOf(sure.concat(attached(runs, sure, this.text)));
+  }
+
+  /** Tells `known` of each span's value, and of the pieces that markup cuts it into. It returns whether any was new. */
+  teach(known: KnownValues): boolean {
+    const { text, spans } = this;
+    const structure = spans.length > 0 ? structureOf(text) : undefined;
+    const values: Found[] = structure ? spans.concat(replaceable(text, spans, structure)) : spans;
+    return values.reduce((news, one) => known.add(text.slice(one.start, one.end), one.label, one.score) || news, false);
+  }
+
+  /** Adds the known values that the text has elsewhere, and returns whether there were any. */
+  addRepeats(known: KnownValues): boolean {
+    const { text, spans } = this;
+    const suspects = new Set(this.doubts.map((doubt) => doubt.text));
+    const repeats = new Views(text).search({ find: (view, report) => known.find(view, suspects, report) });
+    let next = 0;
+    const uncovered = outside(unionOf(repeats), this.exempt, text).filter(({ start, end }) => {
+      while (next < spans.length && spans[next].end <= start) next++;
+      return !(next < spans.length && spans[next].start <= start && end <= spans[next].end);
+    });
+    if (uncovered.length > 0) this.spans = unionOf(spans.concat(uncovered));
+    return uncovered.length > 0;
+  }
+}
+
+/**
+ * What to hide in inputs that belong together: all that was found, what the model only suspects, and every repeat of a
+ * value from any of them or from `known`, which learns their values. Each input's spans are in order and disjoint.
+ */
+export function spansToHide(
+  inputs: readonly Input[],
+  taggings: readonly RuledTagging[],
+  policy: Policy,
+  known: KnownValues,
+): Found[][] {
+  const drafts = inputs.map((input, i) => new Draft(input, taggings[i], policy));
+  const teach = (some: readonly Draft[]): boolean => some.map((draft) => draft.teach(known)).includes(true);
+  teach(drafts);
+  for (let round = 0; round < MOST_ROUNDS && !known.isEmpty; round++) {
+    if (!teach(drafts.filter((draft) => draft.addRepeats(known)))) break;
+  }
+  return drafts.map(({ spans }) => spans);
+}
