@@ -34,6 +34,10 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     load: () => import("./commands/init.ts"),
   },
   evaluate: { summary: "score a model on labelled data", load: () => import("./commands/evaluate.ts") },
+  suggest: {
+    summary: "pick the unlabelled texts that are most worth labelling next",
+    load: () => import("./commands/suggest.ts"),
+  },
   predict: { summary: "run a model on a text a line, or on a data file", load: () => import("./commands/predict.ts") },
   build: {
     summary: "check the models of a worker, and hand them to wrangler",
@@ -74,7 +78,8 @@ async function main(): Promise<void> {
 
 function fail(error: unknown): never {
   if (error instanceof CommanderError) process.exit(error.exitCode === 0 ? 0 : USER_MISTAKE);
-  if (isClosedPipe(error)) process.exit(0);
+  // A gate that failed must not pass because its output was piped into `head`.
+  if (isClosedPipe(error)) process.exit(process.exitCode ?? 0);
   const mistake = error instanceof SpanletError;
   console.error(mistake ? `error: ${error.message}` : error);
   process.exit(mistake ? USER_MISTAKE : 1);

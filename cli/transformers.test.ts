@@ -2,7 +2,7 @@ import { expect, test, vi } from "vitest";
 import { commandsIn } from "../test/fixtures/commands.ts";
 import { exported } from "../test/fixtures/fake-transformers.ts";
 import { jsonl } from "../trainer/data/testing.ts";
-import { scoreAnswers, scoreSummaries } from "../trainer/evaluation/scoring/texts.ts";
+import { scoreTexts } from "../trainer/evaluation/scoring/texts.ts";
 import * as evaluate from "./commands/evaluate.ts";
 import * as predict from "./commands/predict.ts";
 
@@ -90,7 +90,7 @@ test.each([
   ["théa", "thé", 0, 0],
   ["", "Oslo", 0, 0],
 ])("SQuAD's scores of %j against %j", (answer, reference, exactMatch, f1) => {
-  expect(scoreAnswers([answer], [[reference]])).toEqual({ exactMatch, f1: expect.closeTo(f1), examples: 1 });
+  expect(scoreTexts("qa", [answer], [[reference]]).values).toEqual([[exactMatch, expect.closeTo(f1)]]);
 });
 
 test.each([
@@ -99,6 +99,6 @@ test.each([
   ["one", "one two", [2 / 3, 0, 2 / 3]],
   ["...", "one", [0, 0, 0]],
 ])("ROUGE of %j against %j", (summary, reference, scores) => {
-  const { rouge1, rouge2, rougeL } = scoreSummaries([summary], [[reference]]);
-  expect([rouge1, rouge2, rougeL]).toEqual(scores.map((score) => expect.closeTo(score)));
+  const [values] = scoreTexts("summarize", [summary], [[reference]]).values;
+  expect(values).toEqual(scores.map((score) => expect.closeTo(score)));
 });

@@ -2,19 +2,19 @@
 
 import * as z from "zod";
 import { SpanletError } from "../shared/errors.ts";
-import type { Classifier, Tagger } from "../shared/model.ts";
 import type { Example } from "./data/example.ts";
 import { dataOptions } from "./data/options.ts";
 import { readData } from "./data/read.ts";
-import { suitedTo } from "./data/task.ts";
 import { distillSchema } from "./distillation/settings.ts";
-import { type Assessment, assess, type AssessOptions as EvaluateOptions } from "./evaluation/scoring/evaluate.ts";
 import { pretrainSchema } from "./pretraining/settings.ts";
 import type { TrainOptions, TrainResult } from "./run/options.ts";
 import { settingsSchema } from "./settings/schema.ts";
 
+export type { Assessment } from "./evaluation/scoring/evaluate.ts";
+export { type EvaluateOptions, type Evaluation, evaluate } from "./evaluation/statistics/findings.ts";
 export { openModel } from "./loading/open-model.ts";
-export type { Assessment, EvaluateOptions, Example, TrainOptions, TrainResult };
+export { type Suggestion, type SuggestOptions, suggest } from "./suggestion/suggest.ts";
+export type { Example, TrainOptions, TrainResult };
 
 /** The flags of `spanlet train`, in camel case. */
 export type TrainSettings = z.input<typeof settingsSchema>;
@@ -61,10 +61,3 @@ export async function pretrain(settings: PretrainSettings, options?: TrainOption
   const complete = checked(pretrainSchema, settings);
   return (await import("./pretraining/pretrain.ts")).pretrain(complete, options);
 }
-
-/** Runs a model on labelled examples, and gives its answers and its scores. */
-export const evaluate = async (
-  model: Tagger | Classifier,
-  examples: readonly Example[],
-  options?: EvaluateOptions,
-): Promise<Assessment> => assess(model, suitedTo(model.task, examples), options);

@@ -1,13 +1,18 @@
 import { expect, test } from "vitest";
-import { assess } from "../scoring/evaluate.ts";
+import { evaluate } from "../statistics/findings.ts";
 import { evaluationPage } from "./evaluation.ts";
 
 const MARKUP = `</title><blink x="'&amp;">`;
 const origin = { file: MARKUP, line: 1 };
 
-/** The page for a model that gives these answers. */
+/** The page for a model that gives these answers, beside a baseline that is always right. */
 async function pageFor(task, examples, answers) {
-  return evaluationPage(await assess({ task, predictMany: async () => answers }, examples), MARKUP, MARKUP);
+  const model = { task, labels: [`${MARKUP}2`], predictMany: async () => answers };
+  const right = examples.map(({ spans, labels }) => ({ entities: spans, label: labels?.[0] }));
+  const baseline = { task, labels: [MARKUP], predictMany: async () => right };
+  const requirements = [{ key: MARKUP, relation: ">=", bound: 1, value: 0, met: false }];
+  const names = { model: MARKUP, data: MARKUP, baseline: MARKUP };
+  return evaluationPage(await evaluate(model, examples, { baseline }), names, requirements);
 }
 
 test.each([
@@ -29,7 +34,7 @@ test("each kind of mistake is counted and shown in its text", async () => {
   const spans = [at(0, 4, "PER"), at(9, 17, "PER"), at(21, 25, "LOC")];
   const entities = [at(0, 4, "LOC"), at(13, 17, "PER"), at(26, 31, "LOC")];
   const page = await pageFor("ner", [{ text: "Anna met Per Berg in Oslo today", origin, spans }], [{ entities }]);
-  const titles = Array.from(page.matchAll(/<summary>(.*?) <span>1</g), ([, title]) => title);
+  const titles = Array.from(page.split("<h2>Mistakes")[1].matchAll(/<summary>(.*?) <span>1</g), ([, title]) => title);
   expect(titles).toEqual(["Wrong label", "Wrong extent", "Missed", "Spurious"]);
   expect(page).toContain("Anna met Per <mark>Berg<small>PER</small></mark> in Oslo today");
   // The row of PER, under the columns PER, LOC, other extent and nothing.

@@ -1,28 +1,61 @@
 import { html } from "hono/html";
-import { counted } from "../../system/terminal.ts";
-import type { Assessment } from "../scoring/evaluate.ts";
+import { counted, percent } from "../../system/terminal.ts";
+import { type Assessment, partsOf } from "../scoring/evaluate.ts";
+import type { ThresholdScores } from "../scoring/thresholds.ts";
+import type { Evaluation } from "../statistics/findings.ts";
+import type { CheckedRequirement } from "../statistics/requirements.ts";
+import { comparisonSection } from "./comparison.ts";
 import { CONFUSION_STYLES, confusionMatrix } from "./confusion.ts";
+import { EXCERPT_STYLES } from "./excerpts.ts";
 import { analyse, MISTAKE_STYLES, mistakeList } from "./mistakes.ts";
-import { figures, type Markup, page } from "./page.ts";
-import { headlines, scoreTables } from "./scores.ts";
+import { callout, figures, type Markup, page, tableOf } from "./page.ts";
+import { bsnlpTable, labelTable, rangeOf, thresholdTable, weakestLabels } from "./scores.ts";
+import { describeRequirement } from "./terminal.ts";
 
-function scoreTable([[first, ...columns], ...rows]: readonly string[][]): Markup {
-  const row = ([name, ...cells]: readonly string[]): Markup =>
-    html`<tr><th scope="row">${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`;
-  return html`<h2>${first === "Label" ? "Scores by label" : first}</h2>
-<div class="scroll"><table>
-<thead><tr><th></th>${columns.map((name) => html`<th scope="col">${name}</th>`)}</tr></thead>
-<tbody>${rows.map(row)}</tbody>
-</table></div>`;
+/** What the user called the models and the data. */
+export interface Names {
+  readonly model: string;
+  readonly data: string;
+  readonly baseline?: string;
 }
 
-/** One self-contained page: scores, a confusion matrix, and the mistakes in their text. */
-export function evaluationPage(assessment: Assessment, model: string, data: string): string {
-  const analysis = analyse(assessment);
-  const body = html`<p class="note">${data}: ${counted(assessment.examples.length, "text")}. Scores are in percent.</p>
-${figures(headlines(assessment))}
-${scoreTables(assessment).map(scoreTable)}
-${confusionMatrix(analysis.pairs)}
-${mistakeList(analysis)}`;
-  return page({ title: `Evaluation of ${model}`, body, styles: CONFUSION_STYLES + MISTAKE_STYLES });
+const COVERAGE = { ner: "predicted entities that are kept", classify: "texts that get a class" };
+
+/** With both heads, each title says which one it is about. */
+function headSections(part: Assessment, thresholds: readonly ThresholdScores[], both: boolean): Markup {
+  const titled = (title: string): string =>
+    both ? `${part.task === "ner" ? "Entities" : "Classes"}: ${title.toLowerCase()}` : title;
+  const analysis = analyse(part);
+  const weakest: string | undefined = weakestLabels(part)[0]?.[0];
+  const bsnlp = bsnlpTable(part);
+  return html`<h2>${titled("Scores by label")}</h2>
+${tableOf(labelTable(part), new Map(weakest === undefined ? [] : [[weakest, "weakest"]]))}
+${bsnlp && html`<h2>BSNLP's measures</h2>${tableOf(bsnlp)}`}
+<h2>${titled("Scores by threshold")}</h2>
+<p class="note">Each row keeps the answers that score at least its threshold, as <code>min_score</code> does. Coverage is the share of ${COVERAGE[part.task]}.</p>
+${tableOf(thresholdTable(thresholds))}
+${confusionMatrix(analysis.pairs, titled("Confusion matrix"))}
+${mistakeList(analysis, titled("Mistakes"), weakest)}`;
+}
+
+/** One self-contained page: scores, a comparison, a confusion matrix, and the mistakes in their text. */
+export function evaluationPage(
+  evaluation: Evaluation,
+  names: Names,
+  requirements: readonly CheckedRequirement[] = [],
+): string {
+  const { examples, headlines, resampled, thresholds, comparison, warnings } = evaluation;
+  const parts = partsOf(evaluation);
+  const documents = resampled.unit === "document" ? ` in ${counted(resampled.count, "document")}` : "";
+  const body = html`<p class="note">${names.data}: ${counted(examples.length, "text")}${documents}. Scores are in percent, and each has its 95% interval below it.</p>
+${warnings.map((warning) => callout("Warning:", warning))}
+${requirements.map((one) => callout(one.met ? "Requirement met:" : "Requirement failed:", describeRequirement(one), one.met))}
+${figures(headlines.map((one) => [one.name, percent(one.value), rangeOf(one)]))}
+${comparison && comparisonSection(comparison, names.baseline ?? "the baseline")}
+${parts.map((part, head) => headSections(part, thresholds[head], parts.length > 1))}`;
+  return page({
+    title: `Evaluation of ${names.model}`,
+    body,
+    styles: CONFUSION_STYLES + EXCERPT_STYLES + MISTAKE_STYLES,
+  });
 }

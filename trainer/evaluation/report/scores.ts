@@ -1,51 +1,106 @@
-import type { Perplexity } from "../../../shared/model.ts";
-import { percent, table, whole } from "../../system/terminal.ts";
-import type { Scores } from "../scoring/counts.ts";
+// The tables of scores, as rows of text for the terminal and the pages alike. The first row of each is its headings.
+
+import { sort } from "d3-array";
+import { percent, whole } from "../../system/terminal.ts";
+import type { LabelScores, Scores } from "../scoring/counts.ts";
 import { type Assessment, partsOf } from "../scoring/evaluate.ts";
-import type { AnswerScores, SummaryScores } from "../scoring/texts.ts";
+import type { ThresholdScores } from "../scoring/thresholds.ts";
+import type { LabelChange } from "../statistics/comparison.ts";
+import { type Change, type Headline, isCost } from "../statistics/headlines.ts";
+import type { Interval } from "../statistics/resampling.ts";
+
+export type Table = string[][];
+
+const COLUMNS = ["Precision", "Recall", "F1"];
+const SIGNIFICANT = 0.05;
 
 const cellsOf = ({ precision, recall, f1 }: Scores): string[] => [precision, recall, f1].map((share) => percent(share));
+const signed = (change: number): string => (change > 0 ? "+" : "") + percent(change);
 
-/** The figures that sum a model up, the main one first. */
-export function headlines({ task, scores }: Assessment): [string, string][] {
-  const named =
-    task === "ner"
-      ? { F1: scores.f1, Precision: scores.precision, Recall: scores.recall, "Token F1": scores.tokenLevel.f1 }
-      : { Accuracy: scores.accuracy, "Weighted F1": scores.f1, "Macro F1": scores.macroF1, "Micro F1": scores.microF1 };
-  return Object.entries(named).map(([name, share]) => [name, percent(share)]);
+export const rangeOf = ({ low, high }: Interval, write = (end: number): string => percent(end)): string =>
+  `${write(low)} to ${write(high)}`;
+
+/** The labels of one head that the data has and the model gets wrong at times, from the lowest F1 up. */
+export function weakestLabels({ scores }: Assessment): [string, LabelScores][] {
+  const present = Object.entries(scores.labels).filter(([, { support }]) => support > 0);
+  return sort(
+    present.length > 1 ? present.filter(([, { f1 }]) => f1 < 1) : [],
+    ([, { f1 }]) => f1,
+    ([, { support }]) => -support,
+  );
 }
 
-/** Tables of scores, each with its heading row: by label, and by BSNLP's measures if they apply. */
-export const scoreTables = (assessment: Assessment): string[][][] =>
-  partsOf(assessment).flatMap((part, i) => tablesOf(part, i === 0 ? "Label" : "Class"));
+/** For one head. */
+export function labelTable({ task, scores }: Assessment, heading = "Label"): Table {
+  const visible = task === "ner" && scores.redaction && new Map(Object.entries(scores.redaction.labels));
+  const rows = sort(Object.entries(scores.labels), ([, { support }]) => -support).map(([label, one]) => [
+    label,
+    ...cellsOf(one),
+    whole(one.support),
+    ...(visible ? [percent(visible.get(label)?.visible ?? 0)] : []),
+  ]);
+  return [[heading, ...COLUMNS, "Support", ...(visible ? ["Left visible"] : [])], ...rows];
+}
 
-function tablesOf({ task, scores }: Assessment, heading: string): string[][][] {
-  const labels = Object.entries(scores.labels).sort(([, a], [, b]) => b.support - a.support);
-  const columns = ["Precision", "Recall", "F1"];
-  const byLabel = [
-    [heading, ...columns, "Support"],
-    ...labels.map(([label, one]) => [label, ...cellsOf(one), whole(one.support)]),
-  ];
-  if (task !== "ner" || !scores.bsnlp) return [byLabel];
+export function bsnlpTable({ task, scores }: Assessment): Table | undefined {
+  if (task !== "ner" || !scores.bsnlp) return undefined;
   const { strict, relaxedExact, relaxedPartial } = scores.bsnlp;
   const measures = { Strict: strict, "Relaxed, exact": relaxedExact, "Relaxed, partial": relaxedPartial };
-  return [byLabel, [["BSNLP", ...columns], ...Object.entries(measures).map(([name, one]) => [name, ...cellsOf(one)])]];
+  return [["BSNLP", ...COLUMNS], ...Object.entries(measures).map(([name, one]) => [name, ...cellsOf(one)])];
 }
 
-/** All that `spanlet evaluate` prints. */
-export function describeScores(assessment: Assessment): string {
-  const summary = headlines(assessment).map((figure) => figure.join(" "));
-  return [...scoreTables(assessment).map((rows) => table(rows).join("\n")), summary.join("   ")].join("\n\n");
+/** By label, by class if there are both heads, and by BSNLP's measures if they apply. */
+export function scoreTables(assessment: Assessment): Table[] {
+  const [first, classes] = partsOf(assessment);
+  return [labelTable(first), classes && labelTable(classes, "Class"), bsnlpTable(first)].filter(
+    (one) => one !== undefined,
+  );
 }
 
-export const describePerplexity = ({ perplexity, tokens, unknown }: Perplexity, masked = false): string =>
-  `${masked ? "Pseudo-perplexity" : "Perplexity"} ${perplexity.toFixed(2)}   Tokens ${whole(tokens)}   Outside the vocabulary ${percent(unknown)}%`;
+export const intervalTable = (headlines: readonly Headline[]): Table => [
+  ["Score", "Value", "95% interval"],
+  ...headlines.map((one) => [one.name, percent(one.value), rangeOf(one)]),
+];
 
-export function describeMeans(scores: AnswerScores | SummaryScores): string {
-  const named =
-    "f1" in scores
-      ? { "Exact match": scores.exactMatch, F1: scores.f1 }
-      : { "ROUGE-1": scores.rouge1, "ROUGE-2": scores.rouge2, "ROUGE-L": scores.rougeL };
-  const figures = Object.entries(named).map(([name, share]) => `${name} ${percent(share)}`);
-  return [...figures, `Examples ${whole(scores.examples)}`].join("   ");
+export function thresholdTable(rows: readonly ThresholdScores[], heading = "Threshold"): Table {
+  const scoped = rows[0].outOfScopeRecall !== undefined;
+  return [
+    [heading, ...COLUMNS, "Coverage", ...(scoped ? ["Out-of-scope recall"] : [])],
+    ...rows.map(({ threshold, coverage, outOfScopeRecall = 0, ...scores }) => [
+      threshold.toFixed(2),
+      ...cellsOf(scores),
+      percent(coverage),
+      ...(scoped ? [percent(outOfScopeRecall)] : []),
+    ]),
+  ];
 }
+
+function verdictOn({ key, change, p }: Change): string {
+  if (change === 0) return "same";
+  if (p >= SIGNIFICANT) return "may be chance";
+  return change > 0 === isCost(key) ? "worse" : "better";
+}
+
+export const changeTable = (changes: readonly Change[]): Table => [
+  ["Score", "Baseline", "Model", "Change", "95% interval", "p", "Verdict"],
+  ...changes.map((one) => [
+    one.name,
+    percent(one.before),
+    percent(one.after),
+    signed(one.change),
+    rangeOf(one, signed),
+    one.p < 0.001 ? "<0.001" : one.p.toFixed(3),
+    verdictOn(one),
+  ]),
+];
+
+export const labelChangeTable = (labels: readonly LabelChange[]): Table => [
+  ["Label", "Baseline F1", "Model F1", "Change", "Support"],
+  ...labels.map(({ label, before, after, support }) => [
+    label,
+    percent(before),
+    percent(after),
+    signed(after - before),
+    whole(support),
+  ]),
+];

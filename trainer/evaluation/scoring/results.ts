@@ -20,15 +20,26 @@ export const inputOf = ({ text, tokens }: Pick<Example, "text" | "tokens">): Inp
 /** Enough to keep an engine busy. More would only hold more of the model's working memory at once. */
 const BATCH = 512;
 
+type Options = PredictOptions & GenerateOptions & ReadOptions;
+
+/** A model's answers a batch at a time, for a caller that need not keep them all. */
+export async function* predictInBatches<Given extends Model>(
+  model: Given,
+  inputs: readonly Input[],
+  options?: Options,
+): AsyncGenerator<ResultOf<Given>[]> {
+  for (let at = 0; at < inputs.length; at += BATCH) {
+    yield (await model.predictMany(inputs.slice(at, at + BATCH), options)) as ResultOf<Given>[];
+  }
+}
+
 /** A model's answer to each input. */
 export async function predictAll<Given extends Model>(
   model: Given,
   inputs: readonly Input[],
-  options?: PredictOptions & GenerateOptions & ReadOptions,
+  options?: Options,
 ): Promise<ResultOf<Given>[]> {
-  const results: unknown[] = [];
-  for (let at = 0; at < inputs.length; at += BATCH) {
-    results.push(...(await model.predictMany(inputs.slice(at, at + BATCH), options)));
-  }
-  return results as ResultOf<Given>[];
+  const results: ResultOf<Given>[] = [];
+  for await (const batch of predictInBatches(model, inputs, options)) results.push(...batch);
+  return results;
 }

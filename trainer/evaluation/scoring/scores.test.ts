@@ -5,6 +5,7 @@ import { tokenize } from "../../../shared/text/tokenizer.ts";
 import { scoreBsnlp } from "./bsnlp.ts";
 import { scoreClasses } from "./classes.ts";
 import { alignSpans } from "./mistakes.ts";
+import { exposureOf, scoreRedaction } from "./redaction.ts";
 import { scoreSpans, scoreTokens } from "./spans.ts";
 
 const span = (start, end, label) => ({ start, end, label });
@@ -73,4 +74,37 @@ test("the alignments hold every span once, and agree with the scores", () => {
     );
   });
   fc.assert(property, { seed: 1 });
+});
+
+test("a nested span is judged by itself, whatever became of the one around it", () => {
+  const gold = [span(0, 12, "ORG"), span(8, 12, "LOC"), span(20, 30, "ORG"), span(20, 24, "PER")];
+  const kinds = (predicted) => alignSpans(gold, predicted).map(({ kind, gold: [one] }) => `${kind} ${one?.label}`);
+  expect(kinds([span(5, 12, "ORG"), span(8, 12, "LOC")])).toEqual([
+    "boundary ORG",
+    "right LOC",
+    "missed ORG",
+    "missed PER",
+  ]);
+  expect(kinds([span(0, 12, "ORG"), span(8, 12, "PER")]).slice(0, 2)).toEqual(["right ORG", "label LOC"]);
+});
+
+test.each([
+  ["Call [Anna Berg] now", "Call #### #### now", 0, 0],
+  ["Call [Anna Berg] now", "Call #### Berg now", 1, 0],
+  ["Call [+47-123] now", "Call +##-##3 now", 0, 0],
+  ["Call [+47-123] now", "Call #####23 now", 1, 0],
+  ["Call [Anna] 🎉 now", "#### Anna ## now", 1, 5 / 8],
+  ["[***] ok", "### ok", 0, 0],
+  ["[***] ok", "*** ok", 1, 0],
+])("redacting %j as %j leaves %d visible and hides %d of the rest", (marked, redacted, visible, otherHidden) => {
+  const example = {
+    text: marked.replace(/[[\]]/g, ""),
+    spans: [span(marked.indexOf("["), marked.indexOf("]") - 1, "X")],
+  };
+  const hidden = Array.from(redacted.matchAll(/#+/g), ({ index, 0: run }) => span(index, index + run.length, "Y"));
+  expect(scoreRedaction([exposureOf(example, hidden)])).toEqual({
+    visible,
+    otherHidden,
+    labels: { X: { visible, support: 1 } },
+  });
 });

@@ -1,23 +1,10 @@
 // Scores of answers and summaries. Each text counts by the best of its references, and the scores are means over texts.
 
-import { max, mean } from "d3-array";
+import { max } from "d3-array";
 import * as rouge from "js-rouge";
 
 type References = readonly (readonly string[])[];
 type Measure = (written: string, reference: string) => number;
-
-export interface AnswerScores {
-  readonly exactMatch: number;
-  readonly f1: number;
-  readonly examples: number;
-}
-
-export interface SummaryScores extends Record<"rouge1" | "rouge2" | "rougeL", number> {
-  readonly examples: number;
-}
-
-const meanOf = (written: readonly string[], references: References, measure: Measure): number =>
-  mean(written, (text, i) => max(references[i], (reference) => measure(text, reference)) ?? measure(text, "")) ?? 0;
 
 /** As SQuAD's own script: in lower case, and without ASCII punctuation or English articles. */
 const answerWords = (text: string): string[] =>
@@ -43,15 +30,39 @@ function overlap(a: readonly string[], b: readonly string[], size: number | "lon
 
 const exactMatch: Measure = (a, b) => Number(answerWords(a).join(" ") === answerWords(b).join(" "));
 
-/** A question with no references has no answer, so only an empty one is right. */
-export const scoreAnswers = (written: readonly string[], references: References): AnswerScores => ({
-  exactMatch: meanOf(written, references, exactMatch),
-  f1: meanOf(written, references, (a, b) => exactMatch(a, b) || overlap(answerWords(a), answerWords(b), 1)),
-  examples: written.length,
-});
+const rougeBy =
+  (size: number | "longest"): Measure =>
+  (a, b) =>
+    overlap(summaryWords(a), summaryWords(b), size);
 
-export function scoreSummaries(written: readonly string[], references: References): SummaryScores {
-  const by = (size: number | "longest"): number =>
-    meanOf(written, references, (a, b) => overlap(summaryWords(a), summaryWords(b), size));
-  return { rouge1: by(1), rouge2: by(2), rougeL: by("longest"), examples: written.length };
+/** By their keys in JSON. */
+const MEASURES: Record<"qa" | "summarize", Record<string, { name: string; of: Measure }>> = {
+  qa: {
+    exactMatch: { name: "Exact match", of: exactMatch },
+    f1: { name: "F1", of: (a, b) => exactMatch(a, b) || overlap(answerWords(a), answerWords(b), 1) },
+  },
+  summarize: {
+    rouge1: { name: "ROUGE-1", of: rougeBy(1) },
+    rouge2: { name: "ROUGE-2", of: rougeBy(2) },
+    rougeL: { name: "ROUGE-L", of: rougeBy("longest") },
+  },
+};
+
+export interface TextScores {
+  readonly measures: readonly { readonly key: string; readonly name: string }[];
+  /** For each text, its value by each measure. */
+  readonly values: readonly number[][];
+}
+
+/** A question with no references has no answer, so only an empty one is right. */
+export function scoreTexts(
+  task: keyof typeof MEASURES,
+  written: readonly string[],
+  references: References,
+): TextScores {
+  const measures = Object.entries(MEASURES[task]).map(([key, measure]) => ({ key, ...measure }));
+  const values = written.map((text, i) =>
+    measures.map(({ of }) => max(references[i], (reference) => of(text, reference)) ?? of(text, "")),
+  );
+  return { measures, values };
 }
