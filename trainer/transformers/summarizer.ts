@@ -59,7 +59,9 @@ export function createSummarizer(pretrained: Pretrained): Summarizer {
 
   async function* summarize(source: readonly number[], options: Settled): AsyncGenerator<Piece> {
     const decoding = await readSource(pretrained, [...head, ...source, ...after], start);
-    yield* write(pretrained, decoding, [start], config, options);
+    for await (const piece of write(pretrained, decoding, [start], config, options)) {
+      yield piece.finish ? { ...piece, promptTokens: source.length } : piece;
+    }
   }
 
   /** While a text is more than the model reads, the summaries of its parts take its place. */

@@ -37,7 +37,8 @@ async function* spelt(
     }
     if (isLast || writer.stopped) {
       const finish = special || writer.stopped ? "stop" : "length";
-      return yield { sample, id, text: text + writer.rest(), logProbability, finish, ...(special && { special }) };
+      const ending = { finish, promptTokens: constraints.prompt.length, ...(special && { special }) } as const;
+      return yield { sample, id, text: text + writer.rest(), logProbability, ...ending };
     }
     yield { sample, id, text, logProbability };
   }
