@@ -1,4 +1,5 @@
 import type { Engine } from "../shared/engines/engine.ts";
+import { SpanletError } from "../shared/errors.ts";
 import { readModelFile } from "../shared/file/model-file.ts";
 import { createModel } from "../shared/file/runtime.ts";
 import type { Model } from "../shared/model.ts";
@@ -31,6 +32,12 @@ export function servedModel(
 ): ServedModel {
   return lazyModel(summary, adapt, async () => {
     const file = readModelFile(bytes, summary.name);
+    // Their libraries are large, so only the build brings them in. Without them the model would miss most of what it hides.
+    if ("recognisers" in file.manifest && !adapt) {
+      throw new SpanletError(
+        `${summary.name} has recognisers. Deploy it with \`spanlet build\`, or open it with loadModel.`,
+      );
+    }
     return createModel(file, await engine.open(file));
   });
 }

@@ -1,13 +1,49 @@
+import { SPECIMEN } from "../shared/recognisers/specimen.ts";
+import { type App, createApp } from "./app.ts";
 import type { ServedModel } from "./catalog.ts";
+import type { PredictRequest } from "./routes/v1/request.ts";
+import type { ModelSummary } from "./schemas/replies.ts";
 
-const SENTENCE = "Anna Berg, 31, lives in Oslo.";
+/** A start-up that runs out of CPU fails the deployment, so any further models open at their first request. */
+const MOST_MODELS = 12;
+
+/** V8 compiles a regular expression at its second use, and apart for strings of one and of two bytes a character. */
+const TEXTS = [SPECIMEN, `${SPECIMEN} That’s Анна.`];
+
+const ENV = { PUBLIC: "true", LOG: "errors" };
+
+function requestsFor({ task, can_abstain: abstain }: ModelSummary): PredictRequest[] {
+  const options: PredictRequest = { min_score: 0.1, abstain };
+  if (task === "ner") Object.assign(options, { offsets: "codepoint", redact: true, placeholders: "numbered" });
+  return TEXTS.flatMap((text) => [{ text }, { text, ...options }]);
+}
 
 /**
- * Runs one model once, so that the first request does not pay to compile the code that all of them share. A Worker's
- * start-up has a second of CPU, and a request on the free plan has 10 ms. The other models still open at first use.
+ * Runs a request as far as its reply. At start-up workerd allows no request or reply to have a body. So this request
+ * only stands in for one, and the making of its reply fails.
+ */
+async function rehearse(app: Pick<App, "fetch">, path: string, body: object): Promise<void> {
+  const bytes = new TextEncoder().encode(JSON.stringify(body));
+  const headers = { "Content-Length": String(bytes.length), "X-Request-Id": "warm-up" };
+  const request = new Request(`https://spanlet${path}`, { method: "POST", headers });
+  const standIn = Object.assign(request, { arrayBuffer: async () => bytes.buffer });
+  await Promise.allSettled([app.fetch(standIn, ENV)]);
+}
+
+/**
+ * Opens the models and rehearses some requests, so that no caller pays to build a schema or to compile code. A Worker's
+ * start-up has a second of CPU, and a request on the free plan has 10 ms.
  */
 export async function warmUp(models: readonly ServedModel[]): Promise<void> {
-  const firstOf = (task: string) => models.find(({ summary }) => summary.engine === "simd" && summary.task === task);
-  const model = await (firstOf("ner") ?? firstOf("classify"))?.open();
-  await model?.predict(SENTENCE);
+  const app = createApp({ models }).onError((error) => Promise.reject(error));
+  const own = models.filter(({ summary }) => summary.engine === "simd");
+  for (const { summary, open } of own.slice(0, MOST_MODELS)) {
+    const model = await open();
+    // A request for text reserves memory, which takes a timer.
+    if (model.task === "lm") await model.generate("It", { maxTokens: 2, seed: 1 });
+    else {
+      for (const request of requestsFor(summary)) await rehearse(app, `/v1/models/${summary.name}`, request);
+      await rehearse(app, `/hf/${summary.name}`, { inputs: "Anna", parameters: {} });
+    }
+  }
 }

@@ -13,10 +13,13 @@ const INLINED = [
   "commander",
   "crc-32",
   "d3-array",
+  "ibantools",
+  "libphonenumber-js",
   "papaparse",
   "pbf",
   "pure-rand",
   "re2js",
+  "stdnum",
   "tinyglobby",
   "zod",
 ];

@@ -7,6 +7,7 @@ import { type ModelFile, readModelFile } from "./file/model-file.ts";
 import { createModel } from "./file/runtime.ts";
 import { describeNetwork } from "./file/spec.ts";
 import type { FileModel } from "./model.ts";
+import { withOwnRules } from "./rules/index.ts";
 
 export interface LoadOptions {
   /** The fused kernels by default. The reference engine is `import { onnxruntime } from "spanlet/onnxruntime"`. */
@@ -43,6 +44,10 @@ export async function loadModel(bytes: Uint8Array | ArrayBuffer, options: LoadOp
         'Load it with { engine: onnxruntime }, imported from "spanlet/onnxruntime".',
     );
   }
+  return withOwnRules(await openOn(engine, file), file);
+}
+
+async function openOn(engine: Engine, file: ModelFile): Promise<FileModel> {
   try {
     const network = await engine.open(file);
     // The checksum leaves out the graph's inputs and outputs, which only a run puts to the test.

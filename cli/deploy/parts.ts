@@ -7,6 +7,7 @@ export const PARTS = {
   warmUp: "edge/warm-up.ts",
   simd: "shared/engines/simd/index.ts",
   onnxruntime: "shared/engines/onnxruntime.ts",
+  recognisers: "shared/recognisers/index.ts",
   ruledTagger: "shared/rules/ruled-tagger.ts",
 } as const;
 

@@ -1,6 +1,7 @@
 import { readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { CompiledRules } from "../../shared/rules/ruled-tagger.ts";
+import { ownRules } from "../../shared/rules/index.ts";
+import { type CompiledRules, needsRecognisers } from "../../shared/rules/ruled-tagger.ts";
 import { writeWhole } from "../../trainer/system/files.ts";
 import { packageRoot } from "../../trainer/system/package-root.ts";
 import { type CheckedModel, isPacked } from "./check-models.ts";
@@ -56,11 +57,17 @@ export async function writeDeployment(
     return variable;
   };
 
-  function adapterOf(name: string, { actions, phrases, regexes }: CompiledRules): string {
+  /** The code that wraps `tagger` in some rules. */
+  function ruled(tagger: string, rules: CompiledRules, file: string): string {
+    const { phrases, ...plain } = rules;
+    const table = phrases.byteLength > 0 ? bytesOf(file, new Uint8Array(phrases)) : "new ArrayBuffer(0)";
+    const values = [tagger, `{ ...${JSON.stringify(plain)}, phrases: ${table} }`];
     imports.add(importOf("ruledTagger"));
-    const table = bytesOf(`${name}.phrases.bin`, new Uint8Array(phrases));
-    const rules = `{ ...${JSON.stringify({ actions, regexes })}, phrases: ${table} }`;
-    return `(tagger) => ruledTagger(tagger, ${rules})`;
+    if (needsRecognisers(rules)) {
+      imports.add(importOf("recognisers"));
+      values.push("recognisers");
+    }
+    return `ruledTagger(${values.join(", ")})`;
   }
 
   const store = new TensorStore();
@@ -73,7 +80,9 @@ export async function writeDeployment(
       ? `${JSON.stringify(store.add(file))}, store`
       : bytesOf(`${name}.model.bin`, file.bytes);
     const values = [JSON.stringify(summary), source, engine];
-    if (rules) values.push(adapterOf(name, rules));
+    const allRules = [ownRules(file), rules].filter((some) => some !== undefined);
+    const adapted = allRules.reduce((tagger, some) => ruled(tagger, some, `${name}.phrases.bin`), "tagger");
+    if (allRules.length > 0) values.push(`(tagger) => ${adapted}`);
     return `  ${maker}(${values.join(", ")}),`;
   });
   if (models.some(isPacked)) {

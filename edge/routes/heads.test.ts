@@ -50,7 +50,7 @@ describe("/v1", () => {
     expect([await labelAt(0.1), await labelAt(1)]).toEqual([expect.any(String), null]);
   });
 
-  test.skip("abstain and min_score reach both heads", async () => {
+  test("abstain and min_score reach both heads", async () => {
     expect(await ask("/v1/models/both", { text, abstain: true })).toMatchObject({ label: null, labels, entities });
     expect(await ask("/v1/models/both", { text, min_score: 0.8 })).toMatchObject({
       label: null,

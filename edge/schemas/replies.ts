@@ -4,6 +4,11 @@ import { described, strings } from "./fields.ts";
 
 // The routes are typed by these schemas, so the compiler keeps `/openapi.json` true to them.
 
+const mapping = () =>
+  z.optional(
+    described("With numbered placeholders: the value of each, over all the texts.", z.record(z.string(), z.string())),
+  );
+
 function resultSchemas() {
   const score = described("A probability.", z.number());
   const entity = z.object({ text: z.string(), label: z.string(), start: z.int(), end: z.int(), score });
@@ -29,7 +34,8 @@ function resultSchemas() {
     ),
     tags: z.optional(described('For "tokens": an IOB2 tag for each, which marks the outermost entities.', strings())),
     inner_tags: z.optional(described("From a nested model: such tags for each further depth.", z.array(strings()))),
-    redacted: z.optional(z.string()),
+    redacted: z.optional(described('With "redact": the text with a placeholder for each span.', z.string())),
+    mapping: mapping(),
   });
   return [
     tagging,
@@ -55,7 +61,7 @@ export const predictReply = z.lazy(() => {
     z.extend(answer, head),
     z.extend(generation, head),
     z.extend(fills, head),
-    z.object({ ...head, results: z.array(z.union(results)) }),
+    z.object({ ...head, results: z.array(z.union(results)), mapping: mapping() }),
   ]);
 });
 

@@ -1,7 +1,7 @@
 import { cpSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { checkModels } from "../../cli/deploy/check-models.ts";
 import { describeFit, fitOf } from "../../cli/deploy/fit.ts";
 import { writeDeployment } from "../../cli/deploy/write-deployment.ts";
@@ -9,7 +9,7 @@ import { createApp } from "../../edge/index.ts";
 import { openModel } from "../../trainer/loading/open-model.ts";
 import { OPEN, models as served } from "./app.ts";
 import { tinyModels } from "./served.ts";
-import { bundleWorker } from "./workerd.ts";
+import { bundleWorker, startWorker } from "./workerd.ts";
 
 const models = await tinyModels();
 const tagger = readFileSync(join(models, "tagger.onnx"));
@@ -55,10 +55,20 @@ test("only the models named go out, with only the code that they need", async ()
     return readFileSync(join(out, "models.js"), "utf8");
   };
   expect(await written("ruled")).toMatch(/ruledTagger.*await warmUp/s);
-  expect(await written("tagger", "writer")).not.toMatch(/ruled|regex|onnxruntime/);
+  expect(await written("ruled")).not.toContain("parts/recognisers");
+  expect(await written("tagger", "writer")).not.toMatch(/ruled|regex|recognisers|onnxruntime/);
   expect(readdirSync(out).sort()).toEqual(["models.d.ts", "models.js", "tensors.bin"]);
   await expect(written("other")).rejects.toThrow(/"other".*classifier, ruled, tagger, writer/);
   await expect(checkModels(scratch(), [])).rejects.toThrow(/holds no \.onnx file/);
+});
+
+test("recognisers are bundled for the rules that name one, and run in workerd", async () => {
+  const folder = folderWith("tagger.rules.jsonl", '{"recogniser": "iban", "label": "IBAN"}');
+  const worker = await startWorker(await bundleWorker({ models: folder }), { vars: { PUBLIC: "true" } });
+  onTestFinished(worker.stop);
+  const body = JSON.stringify({ text: "Pay to DE89 3704 0044 0532 0130 00 now", redact: ["IBAN"] });
+  const reply = await fetch(`${worker.url}/v1/models/tagger`, { method: "POST", body });
+  expect((await reply.json()).redacted).toBe("Pay to [IBAN] now");
 });
 
 describe("fitting a worker", async () => {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { Input, Model } from "../../../shared/model.ts";
+import { PLACEHOLDER_STYLES } from "../../../shared/rules/select.ts";
 import { OFFSET_UNITS } from "../../../shared/text/offsets.ts";
 import { refusal } from "../../http/errors.ts";
 import { between, described, samplingFields, strings } from "../../schemas/fields.ts";
@@ -17,6 +18,14 @@ const taggerFields = () => ({
   redact: described(
     'Adds "redacted": the text with [LABEL] for all that was found under the labels returned, or under these labels.',
     z.union([z.boolean(), strings()]),
+  ),
+  placeholders: described(
+    '"numbered" writes [PER_1] in place of [PER], and adds the "mapping" that restores the text.',
+    z.enum(PLACEHOLDER_STYLES),
+  ),
+  mapping: described(
+    'The "mapping" of an earlier reply. Its values keep their placeholders, and are hidden wherever they stand.',
+    z.record(z.string(), z.string()),
   ),
 });
 

@@ -238,3 +238,34 @@ test("bytes that are not UTF-8 are refused, since offsets into them would be wro
   const body = Buffer.from('{"text": "Malmö"}', "latin1");
   expect((await app.request("/v1/models/tagger", { method: "POST", body }, OPEN)).status).toBe(400);
 });
+
+describe("numbered placeholders", () => {
+  const hide = async (request) =>
+    (await post("/v1/models/tagger", { redact: ["PER"], placeholders: "numbered", ...request })).body;
+
+  test("stay the same across a conversation", async () => {
+    const { redacted, mapping } = await hide({ text: "Anna met Omar today ." });
+    expect([redacted, mapping]).toEqual(["[PER_1] met [PER_2] today .", { "[PER_1]": "Anna", "[PER_2]": "Omar" }]);
+    expect(await hide({ text: "Maria met Omar today .", mapping })).toMatchObject({
+      redacted: "[PER_3] met [PER_2] today .",
+      mapping: { ...mapping, "[PER_3]": "Maria" },
+    });
+  });
+
+  test("have one mapping for all the texts", async () => {
+    const { results, mapping } = await hide({ texts: ["Anna left .", "Omar left ."] });
+    expect(results.map((one) => [one.redacted, one.mapping])).toEqual([
+      ["[PER_1] left .", undefined],
+      ["[PER_2] left .", undefined],
+    ]);
+    expect((await hide({ texts: [], mapping })).mapping).toEqual({ "[PER_1]": "Anna", "[PER_2]": "Omar" });
+  });
+
+  test.each([
+    [{ redact: undefined }, /"redact"/],
+    [{ placeholders: "label", mapping: {} }, /"numbered"/],
+    [{ mapping: { "[PER_1]": 1 } }, /must be a string/],
+  ])("%j is refused", async (request, message) => {
+    expect((await hide({ text: "Anna left .", ...request })).error).toMatch(message);
+  });
+});

@@ -12,7 +12,7 @@ import { modelNamed } from "../../middleware/named-model.ts";
 import type { PredictReply, Result } from "../../schemas/replies.ts";
 import { answerWithText } from "./language.ts";
 import { inputsOf, isTextAlone, type PredictRequest, predictRequest, refuseUnsuited } from "./request.ts";
-import { resultsOf } from "./results.ts";
+import { listed, resultsOf } from "./results.ts";
 
 async function predict(c: AppContext, request: PredictRequest): Promise<Response> {
   const { summary, open } = c.get("served");
@@ -23,7 +23,10 @@ async function predict(c: AppContext, request: PredictRequest): Promise<Response
   const model = await open();
   const { offsets = "utf16", texts } = request;
   const head = { model: summary.name, offsets: model.task === "ner" || model.task === "qa" ? offsets : undefined };
-  const replyOf = (results: Result[]): PredictReply => (texts ? { ...head, results } : { ...head, ...results[0] });
+  const replyOf = (results: Result[]): PredictReply => ({
+    ...head,
+    ...(texts ? listed(results, request) : results[0]),
+  });
   if (model.task !== "ner" && model.task !== "classify" && model.task !== "qa") {
     return answerWithText(c, model, inputs, request, replyOf);
   }
