@@ -1,69 +1,58 @@
-import { extent, ticks, transpose } from "d3-array";
 import { html } from "hono/html";
-import { figures, type Markup, page } from "../../evaluation/report/page.ts";
-import { type History, mainScoreOf, type StepRecord } from "../history.ts";
-
-const [WIDTH, HEIGHT, LEFT, BOTTOM, EDGE] = [480, 240, 56, 24, 12];
-
-const STYLES = `
-.charts { display: grid; gap: 0 2rem; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); }
-svg { width: 100%; font-size: 12px; fill: var(--faint); }
-svg line { stroke: var(--rule); }
-svg polyline { fill: none; stroke: var(--accent); stroke-width: 2; stroke-linejoin: round; }
-svg circle { fill: var(--accent); }
-`;
-
-type Point = readonly [x: number, y: number];
-
-function axis(values: number[], from: number, to: number): { place: (value: number) => string; marks: number[] } {
-  const [low = 0, high = 1] = extent(values);
-  return {
-    place: (value) => (from + (to - from) * (high > low ? (value - low) / (high - low) : 0.5)).toFixed(1),
-    marks: ticks(low, high, 5),
-  };
-}
-
-function chart(title: string, points: readonly Point[]): Markup {
-  const [xs = [], ys = []] = transpose<number>(points);
-  const [x, y] = [axis(xs, LEFT, WIDTH - 2 * EDGE), axis(ys, HEIGHT - BOTTOM, EDGE)];
-  const label = (value: number): string => value.toLocaleString("en", { maximumSignificantDigits: 4 });
-  return html`<section><h2>${title}</h2><svg viewBox="0 0 ${WIDTH} ${HEIGHT}" role="img" aria-label="${title}">
-${y.marks.map(
-  (mark) => html`<line x1="${LEFT}" x2="${WIDTH - EDGE}" y1="${y.place(mark)}" y2="${y.place(mark)}"/>
-<text x="${LEFT - 6}" y="${y.place(mark)}" dy="4" text-anchor="end">${label(mark)}</text>`,
-)}
-${x.marks.map((mark) => html`<text x="${x.place(mark)}" y="${HEIGHT - 4}" text-anchor="middle">${label(mark)}</text>`)}
-<polyline points="${points.map((point) => `${x.place(point[0])},${y.place(point[1])}`).join(" ")}"/>
-${points.length <= 40 && points.map((point) => html`<circle r="3" cx="${x.place(point[0])}" cy="${y.place(point[1])}"/>`)}
-</svg></section>`;
-}
+import { figures, page, tableOf } from "../../evaluation/report/page.ts";
+import type { Schedule } from "../../settings/defaults.ts";
+import { counted, whole } from "../../system/terminal.ts";
+import { bestEpoch, type EpochRecord, formatScore, type History, mainScoreOf, type StepRecord } from "../history.ts";
+import type { Outcome } from "../loop.ts";
+import { CHART_STYLES, chart, type Point } from "./chart.ts";
 
 export interface FinalReport {
   readonly headlines: readonly (readonly [string, string])[];
   /** Each with its heading row. */
   readonly tables: readonly (readonly string[])[][];
+  /** Set if another network than this run's was written. */
+  readonly replaced?: boolean;
 }
 
-function tableOf([heading, ...rows]: readonly (readonly string[])[]): Markup {
-  return html`<div class="scroll"><table><tr>${heading.map((cell) => html`<th>${cell}</th>`)}</tr>
-${rows.map(([name, ...cells]) => html`<tr><th>${name}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}</table></div><br>`;
+/** How a run ended, and the schedule that it had. */
+export type Ending = Pick<Outcome, "ending" | "step"> & Pick<Schedule, "epochs" | "patience">;
+
+function whyItEnded({ ending, step, epochs, patience }: Ending, history: History): string {
+  return {
+    finished: `Training ended after its full schedule of ${counted(epochs, "epoch")}.`,
+    stalled: `Training stopped early, after epoch ${history.epochs.length} of ${epochs}, since the dev score had not improved in ${counted(patience, "epoch")}.`,
+    interrupted: `Training was interrupted after step ${whole(step)}. Run the same command with --resume to go on.`,
+    diverged: `Training failed at step ${whole(step)}, when the loss became NaN or infinite. Try a lower --learning-rate.`,
+  }[ending];
+}
+
+function whatWasKept({ epoch, scores }: EpochRecord, { replaced }: FinalReport): string {
+  if (replaced)
+    return "The file holds a classifier without an encoder, which scored as well. These curves are of the one with.";
+  return mainScoreOf(scores) in scores
+    ? `The file holds epoch ${epoch}, which scored best on dev data.`
+    : "The file holds the last epoch. No data was held out, so the scores come from cross-validation.";
 }
 
 /** A page of a run's curves and, once there is one, its final report. */
-export function curvesPage(title: string, { steps, epochs }: History, report?: FinalReport): string {
-  const name = mainScoreOf(epochs[0]?.scores ?? {});
-  const scale = name === "perplexity" ? 1 : 100;
-  const dev = epochs
-    .filter(({ scores }) => name in scores)
-    .map(({ epoch, scores }): Point => [epoch, scale * scores[name]]);
+export function curvesPage(title: string, history: History, ending?: Ending, report?: FinalReport): string {
+  const { steps, epochs } = history;
+  const first = epochs[0]?.scores ?? {};
+  const names = [mainScoreOf(first), ...("exactMatch" in first ? ["accuracy"] : [])].filter((name) => name in first);
+  const best = bestEpoch(history);
+  const text = `${report && !report.replaced ? "kept" : "best"}: epoch ${best?.epoch}`;
+  const marked = names.length > 0 || report ? best : undefined;
+  const byEpoch = (name: string): Point[] =>
+    epochs.map(({ epoch, scores }) => [epoch, Number(formatScore(name, scores[name]))]);
   const byStep = (key: keyof StepRecord): Point[] => steps.map((record) => [record.step, record[key]]);
-  const body = html`${report ? figures(report.headlines) : html`<p class="note">Training has not finished.</p>`}
+  const body = html`<p class="note">${ending ? whyItEnded(ending, history) : "Training has not finished."} ${report && best && whatWasKept(best, report)}</p>
+${report && figures(report.headlines)}
 <div class="charts">
-${dev.length > 0 && chart(`Dev ${name === "f1" ? "F1" : name} by epoch`, dev)}
-${chart("Loss by step", byStep("loss"))}
+${names.map((name) => chart(`Dev ${name === "f1" ? "F1" : name} by epoch`, byEpoch(name), marked && { x: marked.epoch, text }))}
+${chart("Loss by step", byStep("loss"), marked && { x: marked.step, text })}
 ${chart("Learning rate by step", byStep("learningRate"))}
 ${chart("Tokens a second by step", byStep("tokensPerSecond"))}
 </div>
-${report && html`<h2>Dev scores</h2>${report.tables.map(tableOf)}`}`;
-  return page({ title, body, styles: STYLES });
+${report && report.tables.length > 0 && html`<h2>Scores on held-out data</h2>${report.tables.map((rows) => tableOf(rows))}`}`;
+  return page({ title, body, styles: CHART_STYLES });
 }

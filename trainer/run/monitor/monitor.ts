@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import { commit, stage } from "../../system/files.ts";
 import type { EpochRecord, History, StepRecord } from "../history.ts";
 import type { Watcher } from "../loop.ts";
-import { curvesPage, type FinalReport } from "./curves.ts";
+import { curvesPage, type Ending, type FinalReport } from "./curves.ts";
 import { EventFile } from "./tensorboard.ts";
 import type { Terminal } from "./terminal.ts";
 
@@ -11,6 +11,7 @@ export class Monitor implements Watcher {
   readonly page: string;
   readonly progress: Watcher["progress"];
   private readonly events: EventFile;
+  private ending: Ending | undefined;
 
   constructor(
     private readonly folder: string,
@@ -34,8 +35,13 @@ export class Monitor implements Watcher {
     this.writePage();
   }
 
+  recordEnding(ending: Ending): void {
+    this.ending = ending;
+    this.writePage();
+  }
+
   writePage(report?: FinalReport): void {
     const title = `Training ${basename(this.folder, ".run")}`;
-    commit([stage(this.page, curvesPage(title, this.history, report))]);
+    commit([stage(this.page, curvesPage(title, this.history, this.ending, report))]);
   }
 }
