@@ -5,7 +5,7 @@ import { tokensOf } from "../../data/tokens.ts";
 import { type BsnlpScores, scoreBsnlp } from "./bsnlp.ts";
 import { type ClassScores, sameClasses, scoreClasses } from "./classes.ts";
 import type { LabelledScores } from "./counts.ts";
-import { type Exposure, exposureOf, type RedactionScores, scoreRedaction } from "./redaction.ts";
+import { type Exposure, exposuresOf, type RedactionScores, scoreRedaction } from "./redaction.ts";
 import { classesOf, inputOf, predictAll } from "./results.ts";
 import { countSpans, innerSpansOf, scoreSpans, scoreTokens } from "./spans.ts";
 
@@ -142,7 +142,7 @@ export async function assess(
   const predicted = answers.map(({ entities }) => entities);
   let assessment = assessEntities(examples, predicted);
   if (redaction) {
-    const exposures = examples.map((example, i) => exposureOf(example, predicted[i]));
+    const exposures = await exposuresOf(model, examples, inputs);
     assessment = { ...assessment, exposures, scores: { ...assessment.scores, redaction: scoreRedaction(exposures) } };
   }
   if (!model.classes || !examples.every(({ labels }) => labels)) return assessment;

@@ -1,10 +1,13 @@
 // How well redaction hides the gold spans. Labels play no part: a name that is hidden as a place is still hidden.
 
 import { sum } from "d3-array";
+import type { Input, Tagger } from "../../../shared/model.ts";
+import { hiddenSpans } from "../../../shared/rules/select.ts";
 import type { Range } from "../../../shared/text/markup.ts";
 import type { Example } from "../../data/example.ts";
 import { groupBy } from "../../data/tally.ts";
 import { ratio } from "./counts.ts";
+import { BATCH } from "./results.ts";
 
 export interface RedactionScores {
   /** The fraction of gold spans that can still be read. */
@@ -45,6 +48,21 @@ export function exposureOf({ text, spans = [] }: Pick<Example, "text" | "spans">
     otherCharacters: others.length,
     otherHidden: sum(others, (at) => isHidden[at]),
   };
+}
+
+/** Runs the tagger as `redact` does, which may hide more than the entities that it returns. */
+export async function exposuresOf(
+  tagger: Tagger,
+  examples: readonly Example[],
+  inputs: readonly Input[],
+): Promise<Exposure[]> {
+  const exposures: Exposure[] = [];
+  for (let at = 0; at < inputs.length; at += BATCH) {
+    for (const hidden of await hiddenSpans(tagger, inputs.slice(at, at + BATCH))) {
+      exposures.push(exposureOf(examples[exposures.length], hidden));
+    }
+  }
+  return exposures;
 }
 
 export function scoreRedaction(exposures: readonly Exposure[]): RedactionScores {

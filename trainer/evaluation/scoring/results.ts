@@ -18,7 +18,7 @@ export const classesOf = ({ label = null, selected }: Partial<Classification>): 
 export const inputOf = ({ text, tokens }: Pick<Example, "text" | "tokens">): Input => (tokens ? { tokens } : text);
 
 /** Enough to keep an engine busy. More would only hold more of the model's working memory at once. */
-const BATCH = 512;
+export const BATCH = 512;
 
 type Options = PredictOptions & GenerateOptions & ReadOptions;
 
