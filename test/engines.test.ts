@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { onnxruntime } from "../shared/engines/onnxruntime.ts";
-import { simd } from "../shared/engines/simd/index.ts";
+import { simdPool } from "../shared/engines/simd/index.ts";
 import { readModelFile } from "../shared/file/model-file.ts";
 import { describeNetwork } from "../shared/file/spec.ts";
 import { Random } from "../shared/random.ts";
@@ -10,6 +10,7 @@ import { RUN } from "../shared/text/windows.ts";
 import { startWasm } from "../trainer/backends/wasm/index.ts";
 import { exportModel } from "../trainer/export/export.ts";
 import { restoreWeights, withWeights } from "../trainer/model/quantise.ts";
+import { zeroWeights } from "../trainer/model/weights.ts";
 import { DataParallel } from "../trainer/run/parallel/data-parallel.ts";
 import { prepare } from "../trainer/run/prepare.ts";
 import { readTrainingData } from "../trainer/run/read-data.ts";
@@ -17,9 +18,10 @@ import { settingsSchema } from "../trainer/settings/schema.ts";
 import { TINY, tinyData } from "./fixtures/tiny-models.ts";
 
 const ops = await startWasm();
+const smallCache = () => simdPool({ cachedTokens: RUN });
 
 /** An untrained network with large random weights, as tfjs, onnxruntime and the kernels each run it. */
-async function networks({ task, kinds, ...shape }) {
+async function networks({ task, kinds, skip, ...shape }) {
   const random = new Random("engines");
   const { folder, data, dev, out } = tinyData(task);
   const vectors = join(folder, "words.vec");
@@ -38,7 +40,9 @@ async function networks({ task, kinds, ...shape }) {
   const silent = { log() {}, live: false };
   const dataset = await readTrainingData(given, silent.log);
   const train = dataset.train.map((example, i) => ({ ...example, labels: example.labels ?? [`class ${i % 3}`] }));
-  const { parts, weights, settings } = await prepare(given, { ...dataset, train }, undefined, silent, kinds);
+  const { parts, settings } = await prepare(given, { ...dataset, train }, undefined, silent, kinds);
+  if (skip) parts.manifest.encoder.skip = true;
+  const weights = zeroWeights(describeNetwork(parts));
   for (const values of Object.values(weights)) values.set(values.map(() => random.float() - 0.5));
   for (const { table, width } of describeNetwork(parts).embedder.bags) weights[table.name].fill(0, 0, width);
 
@@ -47,7 +51,7 @@ async function networks({ task, kinds, ...shape }) {
   const float = new DataParallel(ops, parts, settings, 1);
   const rounded = Object.keys(weights).map((name) => [name, restoreWeights(quantised.tensors, { name })]);
   await float.write("weights", Object.fromEntries(rounded));
-  return { file, float, reference: await onnxruntime.open(file), kernels: await simd.open(file) };
+  return { file, float, reference: await onnxruntime.open(file), kernels: await smallCache().open(file) };
 }
 
 /** The same sequence number always has the same tokens. A token has any number of pieces, from none up. */
@@ -81,6 +85,8 @@ const SHAPES = [
     { task: "lm", cell, layers: 2, directions: 2 },
     { task: "lm", cell, layers: 1, directions: 1, vectors: "none" },
   ]),
+  { task: "ner", cell: "gru", skip: true, embedding: 24 },
+  { task: "ner", kinds: ["tags", "classes"], layers: 2, skip: true, embedding: 24 },
   { task: "classify", layers: 0, maxPieces: 50 },
   { task: "ner", kinds: ["tags", "classes"], layers: 1, maxPieces: 50 },
   { task: "ner", kinds: ["classes", "tags"], layers: 0, vectors: "none" },
@@ -122,7 +128,7 @@ describe.each(SHAPES)("%j", (shape) => {
   test("the kernels give the same bits whether a token is cached, evicted, or in a batch too large to cache", () =>
     eachHead(async (scoresOf, { file, kernels }) => {
       const sequences = Array.from({ length: 3 }, (_, number) => [10 + number, RUN / 2]);
-      const expected = await scoresOf(await simd.open(file), sequences);
+      const expected = await scoresOf(await smallCache().open(file), sequences);
       const each = expected.length / sequences.length;
       for (const i of [0, 0, 1, 2, 0, 1]) {
         expect(largestGap(await scoresOf(kernels, [sequences[i]]), expected.subarray(i * each))).toBe(0);

@@ -1,5 +1,6 @@
 import { KeyTable } from "../hashing/key-table.ts";
 import { WordMemo } from "../hashing/word-memo.ts";
+import { smallInts } from "../kernels/slab.ts";
 import type { Batch } from "../network/batch.ts";
 import type { Tensors } from "../onnx/tensor.ts";
 import { GAPS, gapBefore } from "../text/gaps.ts";
@@ -11,7 +12,7 @@ import { writePieces } from "./pieces.ts";
 import { WORD_KEYS } from "./word-vectors.ts";
 
 /** How many distinct tokens keep their ids. */
-const MEMOISED = 4096;
+const MEMOISED = 8192;
 
 /** A table's keys, and the first of the slots that its rows are written to. */
 interface Lookup {
@@ -75,7 +76,7 @@ export class Featurizer {
       lengths[i] = windows[i].to - windows[i].from;
       total += lengths[i];
     }
-    const ids = new Int32Array(total * this.spec.slots);
+    const ids = smallInts(total * this.spec.slots);
     let index = 0;
     for (const { source, from, to } of windows) {
       const { starts, ends, spellingEnds = ends } = source.tokens;

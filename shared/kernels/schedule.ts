@@ -16,7 +16,8 @@ export function longestFirst(lengths: Int32Array): { order: number[]; firsts: nu
     order.push(i);
     firsts.push(firsts[i] + lengths[i]);
   }
-  return { order: order.sort((a, b) => lengths[b] - lengths[a]), firsts };
+  if (order.length > 1) order.sort((a, b) => lengths[b] - lengths[a]);
+  return { order, firsts };
 }
 
 export function schedule(lengths: Int32Array, backwards: boolean): Schedule {

@@ -1,6 +1,7 @@
 import type { Workspace } from "../../kernels/workspace.ts";
 import { type Dense as DenseSpec, isTransposed, scaleName } from "../../network/parameter.ts";
 import type { Tensors } from "../../onnx/tensor.ts";
+import type { Range } from "../../text/markup.ts";
 
 const PANEL = 32;
 
@@ -10,6 +11,12 @@ export interface Rows {
   /** Bytes from one row to the next. */
   readonly stride: number;
   readonly count: number;
+}
+
+/** Rows that are looked up. `places` lists each token's row; it is 0 if they are in order. */
+export interface Placed {
+  readonly address: number;
+  readonly places: number;
 }
 
 /** A file's int8 matrix and its bias, laid out for the kernels. */
@@ -24,15 +31,19 @@ export class Dense {
   /** The bytes of scratch space that the product needs. */
   readonly workSize: number;
 
+  /** With `inputs`, it is only the part that reads that range of the input. The part that begins at 0 has the bias. */
   constructor(
     private readonly space: Workspace,
     tensors: Tensors,
     layer: DenseSpec,
+    inputs?: Range,
   ) {
     const weights = tensors[layer.weights.name];
     const scales = tensors[scaleName(layer.weights)];
     const byRow = isTransposed(layer);
     [this.depth, this.width] = byRow ? weights.shape.toReversed() : weights.shape;
+    const { start, end } = inputs ?? { start: 0, end: this.depth };
+    this.depth = end - start;
     this.panels = Math.ceil(this.width / PANEL);
     this.stride = this.panels * PANEL * 4;
     this.workSize = 4 * this.depth + 128;
@@ -40,10 +51,10 @@ export class Dense {
     const size = this.panels * PANEL * this.depth;
     this.matrix = space.zeros(size + 2 * this.stride);
     space.bytes.set(scales.bytes, this.matrix + size);
-    space.bytes.set(tensors[layer.bias.name].bytes, this.matrix + size + this.stride);
+    if (start === 0) space.bytes.set(tensors[layer.bias.name].bytes, this.matrix + size + this.stride);
     space.scoped(() => {
       const source = space.allocate(size);
-      space.bytes.set(weights.bytes, source);
+      space.bytes.set(weights.bytes.subarray(start * this.width, end * this.width), source);
       space.kernels.packInt8(source, this.depth, this.width, byRow, this.matrix);
     });
   }

@@ -1,3 +1,4 @@
+import { smallFloats } from "../../kernels/slab.ts";
 import type { Workspace } from "../../kernels/workspace.ts";
 import type { Batch } from "../../network/batch.ts";
 import { type Layer, NORM_EPSILON } from "../../network/layers.ts";
@@ -59,8 +60,8 @@ export function stepOf(layer: Layer, space: Workspace, tensors: Tensors): Step {
 
 /** Copies the first `width` floats of each row out of the workspace, after closing the gaps between them there. */
 export function readRows(space: Workspace, { address, stride, count }: Rows, width: number): Float32Array {
-  for (let row = 1; row < count; row++) {
-    space.bytes.copyWithin(address + row * width * 4, address + row * stride, address + row * stride + width * 4);
-  }
-  return space.floats.slice(address / 4, address / 4 + count * width);
+  space.kernels.copyRows(address, stride, count, width * 4, address, width * 4);
+  const values = smallFloats(count * width);
+  values.set(space.floats.subarray(address / 4, address / 4 + count * width));
+  return values;
 }

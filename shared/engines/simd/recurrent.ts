@@ -1,18 +1,12 @@
 import type { DirectionSpec, Encoder } from "../../encoder/recurrent.ts";
 import type { Workspace } from "../../kernels/workspace.ts";
 import type { Tensors } from "../../onnx/tensor.ts";
-import { Dense, type Rows } from "./dense.ts";
+import { Dense, type Placed, type Rows } from "./dense.ts";
 
 /** A batch's sequences in a workspace: [count, 2] each one's first token and its length, longest first. */
 export interface Sequences {
   readonly address: number;
   readonly count: number;
-}
-
-/** A layer's input projection. `places` lists each token's row of it; 0 if they are in order. */
-export interface Projected {
-  readonly address: number;
-  readonly places: number;
 }
 
 /** One direction of one layer. */
@@ -30,12 +24,12 @@ export class Recurrent {
     this.recurrent = new Dense(space, tensors, spec.recurrent);
   }
 
-  project(input: Rows): Projected {
+  project(input: Rows): Placed {
     return { address: this.input.apply(input).address, places: 0 };
   }
 
   /** Writes the state after each token to `out`. `carry` is [hidden and cell state, sequences, hidden], read and then overwritten. */
-  apply(input: Projected, sequences: Sequences, out: Rows, carry?: Float32Array): void {
+  apply(input: Placed, sequences: Sequences, out: Rows, carry?: Float32Array): void {
     const { space, recurrent } = this;
     const { cell, hidden } = this.encoder;
     const states = carry ? space.copy(carry) : space.zeros(2 * sequences.count * hidden * 4);

@@ -1,5 +1,4 @@
 import { expect, test } from "vitest";
-import { mix } from "../../hashing/hash.ts";
 import { Random } from "../../random.ts";
 import { TokenCache } from "./token-cache.ts";
 
@@ -37,7 +36,7 @@ test("a token is computed once in a batch, and a frequent one outlasts a stream 
 });
 
 test("two tokens with one hash are told apart", () => {
-  const [one, other] = [1, 2].map((word) => [word, mix(1, word)]);
+  const [one, other] = [1, 2].map((word) => [word, 100 - 33 * word]);
   const run = ownerOf(4);
   for (const tokens of [[one, other, one], [other], [one]]) expect(run(tokens).found).toEqual(tokens);
 });

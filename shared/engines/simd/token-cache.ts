@@ -1,16 +1,17 @@
-import { mix } from "../../hashing/hash.ts";
+import { finish } from "../../hashing/hash.ts";
 
 /** A token that was used this often outlasts as many rounds of the clock. */
 const MOST_USES = 7;
+const HASHES = 2 ** 16;
+export const MOST_PLACES = HASHES / 4;
 
 /**
  * A cache with CLOCK replacement. It gives each distinct token one of a fixed number of places, where its owner stores
- * whatever follows from the token's ids alone. A thousand places give a hit rate of about 70% on English text.
+ * whatever follows from the token's ids alone. On English text, 1,000 places hit about 70% of the time, and 4,000 about 80%.
  */
 export class TokenCache {
-  /** From the hash of a token's ids. Of two tokens with one hash, it knows only the later. */
-  private readonly places = new Map<number, number>();
-  private readonly hashes: Int32Array;
+  /** By the hash of a token's ids: its place, plus 1. Of two tokens with one hash, it knows only the later. */
+  private readonly places: Uint16Array;
   /** [places, slots] */
   private readonly ids: Int32Array;
   private readonly uses: Uint8Array;
@@ -23,7 +24,7 @@ export class TokenCache {
     readonly size: number,
     private readonly slots: number,
   ) {
-    this.hashes = new Int32Array(size);
+    this.places = new Uint16Array(HASHES);
     this.ids = new Int32Array(size * slots);
     this.uses = new Uint8Array(size);
     this.batches = new Float64Array(size);
@@ -38,13 +39,13 @@ export class TokenCache {
     const missing: number[] = [];
     this.batch++;
     for (let token = 0; token * slots < tokens.length; token++) {
-      let hash = 1;
-      for (let slot = 0; slot < slots; slot++) hash = mix(hash, tokens[token * slots + slot]);
-      // A map's keys cost least if they fit in 31 bits.
-      hash >>= 1;
-      let place = places.get(hash);
-      if (place === undefined || !this.holds(place, tokens, token)) {
-        place = this.admit(hash, tokens, token);
+      let sum = 0;
+      for (let at = token * slots, end = at + slots; at < end; at++) sum = (Math.imul(sum, 33) + tokens[at]) | 0;
+      const hash = finish(sum) & (HASHES - 1);
+      let place = places[hash] - 1;
+      if (place < 0 || !this.holds(place, tokens, token)) {
+        place = this.admit(tokens, token);
+        places[hash] = place + 1;
         missing.push(token);
       } else if (uses[place] < MOST_USES) uses[place]++;
       this.batches[place] = this.batch;
@@ -61,16 +62,13 @@ export class TokenCache {
   }
 
   /** Takes the next place round the clock that has no uses left, and that this batch does not need. */
-  private admit(hash: number, tokens: Int32Array, token: number): number {
-    const { ids, uses, batches, hashes, slots, size } = this;
+  private admit(tokens: Int32Array, token: number): number {
+    const { ids, uses, batches, slots, size } = this;
     let place = this.hand;
     for (; uses[place] > 0 || batches[place] === this.batch; place = (place + 1) % size) {
       if (uses[place] > 0) uses[place]--;
     }
     this.hand = (place + 1) % size;
-    this.places.delete(hashes[place]);
-    this.places.set(hash, place);
-    hashes[place] = hash;
     for (let slot = 0; slot < slots; slot++) ids[place * slots + slot] = tokens[token * slots + slot];
     return place;
   }

@@ -16,21 +16,24 @@ function allMarkings(labels, length, from = 0) {
 }
 
 const CASES = [1, 2, 5].flatMap((length) =>
-  [["A"], ["A", "B", "C"]].flatMap((labels) => [2, 8, 60].map((spread) => ({ length, labels, spread }))),
+  [["A"], ["A", "B", "C"]].flatMap((labels) =>
+    [2, 8, 60].flatMap((spread) => [true, false].map((crf) => ({ length, labels, spread, crf }))),
+  ),
 );
 
 test.each(CASES)(
-  "the best spans and their probabilities: $length tokens, labels $labels, scores within $spread",
+  "the best spans and their probabilities: $length tokens, labels $labels, scores within $spread, transitions $crf",
   (setting) => {
-    const { length, labels, spread } = setting;
+    const { length, labels, spread, crf } = setting;
     const tags = new TagSet(labels);
     const states = tags.size + 1;
     let found = 0;
-    for (let round = 0; round < 8; round++) {
+    for (let round = 0; round < 12; round++) {
       const random = new Random(JSON.stringify(setting), round);
       const [scores, transitions] = [length * tags.size, states * states].map((size) =>
         new Float32Array(size).map(() => spread * (random.float() - 0.5)),
       );
+      if (!crf) transitions.fill(0);
       const weighed = allMarkings(labels, length).map((spans) => {
         const path = [tags.size, ...tags.encode(spans, length), tags.size];
         const total = path
@@ -47,9 +50,9 @@ test.each(CASES)(
         const having = weighed.filter(({ spans }) =>
           spans.some((other) => JSON.stringify(other) === JSON.stringify(span)),
         );
-        return { ...span, score: expect.closeTo(mass(having) / mass(weighed), 6) };
+        return { ...span, score: expect.closeTo(mass(having) / mass(weighed), 5) };
       });
-      expect(new Decoder(tags, transitions).decode(scores)).toEqual(expected);
+      expect(new Decoder(tags, crf ? transitions : undefined).decode(scores)).toEqual(expected);
       found += expected.length;
     }
     expect(found).toBeGreaterThan(0);
@@ -59,6 +62,6 @@ test.each(CASES)(
 test("an illegal sequence is never given, however well it scores", () => {
   const tags = new TagSet(["A"]);
   const scores = new Float32Array(3 * tags.size);
-  for (let token = 0; token < 3; token++) scores[token * tags.size + tags.idOf("I", "A")] = 50;
+  for (let token = 0; token < 3; token++) scores[token * tags.size + tags.idOf("I", "A")] = 200;
   expect(new Decoder(tags).decode(scores)).toEqual([{ start: 0, end: 3, label: "A", score: expect.closeTo(1) }]);
 });

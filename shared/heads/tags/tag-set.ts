@@ -9,8 +9,10 @@ export class TagSet {
   readonly size: number;
   readonly outside: number;
   private readonly firstOpening: number;
+  private readonly indices: ReadonlyMap<string, number>;
 
   constructor(readonly labels: readonly string[]) {
+    this.indices = new Map(labels.map((label, index) => [label, index]));
     this.firstOpening = 2 * labels.length;
     this.outside = 4 * labels.length;
     this.size = this.outside + 1;
@@ -36,7 +38,7 @@ export class TagSet {
 
   idOf(position: Exclude<Position, "O">, label: string): number {
     const offset = { I: 0, E: 1, S: this.firstOpening, B: this.firstOpening + 1 }[position];
-    return 2 * this.labels.indexOf(label) + offset;
+    return 2 * (this.indices.get(label) ?? -1) + offset;
   }
 
   /** Each tag as it is written, such as `B-PER`, and last the boundary. */
@@ -56,16 +58,14 @@ export class TagSet {
     return tags;
   }
 
-  /** Scores [from, to] over the tags and the boundary: the learned ones, or 0, with minus infinity where illegal. */
-  allowedTransitions(learned?: Float32Array): Float32Array {
+  /** Scores [from, to] over the tags and the boundary: 0, or minus infinity where illegal. */
+  allowedTransitions(): Float32Array {
     const states = this.size + 1;
-    return new Float32Array(states * states).map((_, index) => {
-      const from = Math.floor(index / states);
-      const to = index % states;
-      const legal = this.goesOn(from)
-        ? this.continues(to) && this.labelOf(from) === this.labelOf(to)
-        : !this.continues(to);
-      return legal ? (learned?.[index] ?? 0) : Number.NEGATIVE_INFINITY;
-    });
+    const scores = new Float32Array(states * states).fill(Number.NEGATIVE_INFINITY);
+    for (let from = 0; from < states; from++) {
+      const first = this.goesOn(from) ? 2 * this.labelIndexOf(from) : this.firstOpening;
+      scores.fill(0, from * states + first, from * states + (this.goesOn(from) ? first + 2 : states));
+    }
+    return scores;
   }
 }

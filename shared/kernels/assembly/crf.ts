@@ -1,174 +1,259 @@
-// A linear-chain CRF over K tags, for decoding and for training, in float64.
+// The forward-backward algorithm over the table of `crf-table.ts`. `scores` is [T, W - 1] f32, and minus infinity bans a tag.
 //
-// State K is the sentence boundary, so there are W = K + 1 states, and W is even. Only legal transitions are visited: each
-// state's legal successors lie in one short range.
-//
-//   table   transitions [W from, W to] f64, their exponentials [W, W] f64, and each row's range [W, 2] in bytes
-//   scores  [T, K] f32, `stride` bytes apart; minus infinity bans a tag
-//   work    3 T W f64
+// `work` receives three arrays [T + 2, W] f64: forward, backward and emitted. Their first and last rows are the sentence's
+// boundaries. They are scaled so that forward * backward is a tag's probability at a token.
 
-export function weightsOf(table: usize, states: i32): usize {
-  return table + states * states * 8;
+import {
+  BOUND,
+  blockOf,
+  blockSize,
+  boundsOf,
+  innerOf,
+  isUniform,
+  labelsOf,
+  stateOfCloser,
+  transitionAt,
+} from "./crf-table";
+import { hiddenZero, maxLane, mulAdd, sumLanes } from "./vector";
+
+/** A closer is dropped if it adds less than this share to every opener. */
+const NEGLIGIBLE: f64 = 1e-7;
+
+function mulAdd64(a: v128, b: v128, c: v128): v128 {
+  return f64x2.add(f64x2.mul(a, b), c);
 }
 
-export function rangesOf(table: usize, states: i32): usize {
-  return table + states * states * 16;
+function sumOfTwo(value: v128): f64 {
+  return f64x2.extract_lane(value, 0) + f64x2.extract_lane(value, 1);
 }
 
-/** Builds the table, 16 W W + 8 W bytes, from f32 transitions [W, W] in which minus infinity marks the illegal ones. */
-export function crfTable(transitions: usize, states: i32, table: usize): void {
-  for (let from = 0; from < states; from++) {
-    let first = states;
-    let last = 0;
-    for (let to = 0; to < states; to++) {
-      const index = from * states + to;
-      const transition = <f64>load<f32>(transitions + index * 4);
-      store<f64>(table + index * 8, transition);
-      store<f64>(weightsOf(table, states) + index * 8, Math.exp(transition));
-      if (transition === -Infinity) continue;
-      first = min(first, to & ~1);
-      last = (to | 1) + 1;
+function largerOfTwo(value: v128): f64 {
+  return f64x2.extract_lane(f64x2.pmax(value, v128.shuffle<f64>(value, value, 1, 0)), 0);
+}
+
+/** Writes e^(score - top) for one token's tags, and 0 for the boundary, and returns `top`. They span the range of float64. */
+function emit(scores: usize, labels: usize, out: usize): f64 {
+  let highest = v128.load32_splat(scores + labels * 16);
+  for (let at: usize = 0; at < labels * 16; at += 16) highest = f32x4.pmax(highest, v128.load(scores + at));
+  const top = <f64>inline.always(maxLane(highest));
+  const tops = f64x2.splat(top);
+  const zero = <f64>hiddenZero();
+  const lowest = f64x2.splat(zero - 700);
+  // As `ROUNDING` does for float32.
+  const magic = f64x2.splat(zero + 6755399441055744.0);
+  const log2e = f64x2.splat(zero + Math.LOG2E);
+  // A best fit of 2^x between -1/2 and 1/2, within 1e-7.
+  const term0 = f64x2.splat(zero + 1.000000071);
+  const term1 = f64x2.splat(zero + 0.6931469492);
+  const term2 = f64x2.splat(zero + 0.2402212175);
+  const term3 = f64x2.splat(zero + 0.05550742616);
+  const term4 = f64x2.splat(zero + 0.009675459746);
+  const term5 = f64x2.splat(zero + 0.001326697039);
+  for (let at: usize = 0; at <= labels * 16; at += 8) {
+    const below = f64x2.sub(f64x2.promote_low_f32x4(v128.load64_zero(scores + at)), tops);
+    const x = f64x2.mul(below, log2e);
+    const shifted = f64x2.add(x, magic);
+    const rest = f64x2.sub(x, f64x2.sub(shifted, magic));
+    const high = inline.always(mulAdd64(inline.always(mulAdd64(rest, term5, term4)), rest, term3));
+    const low = inline.always(mulAdd64(inline.always(mulAdd64(high, rest, term2)), rest, term1));
+    const power = i64x2.add(inline.always(mulAdd64(low, rest, term0)), i64x2.shl(shifted, 52));
+    v128.store(out + 2 * at, v128.andnot(power, f64x2.lt(below, lowest)));
+  }
+  store<f64>(out + labels * 32, 0, 8);
+  return top;
+}
+
+/** Writes to `next` what arrives at each state from `last`, and sets the closers that it drops there to 0. */
+function arrive(table: usize, last: usize, next: usize, kept: usize): void {
+  const labels = labelsOf(table);
+  const bounds = boundsOf(table);
+  const closers: usize = 2 * labels + 2;
+  const size = blockSize(labels);
+  const half = labels * 16;
+  // The most and the least that the best closer passes on.
+  let reach = f64x2.splat(0);
+  for (let at: usize = 0, inner = innerOf(table); at < half; at += 16, inner += 32) {
+    const fromB = f64x2.mul(v128.load64_splat(last + half + at, 8), v128.load(inner, 16));
+    v128.store(next + at, inline.always(mulAdd64(v128.load64_splat(last + at), v128.load(inner), fromB)));
+    const ended = f64x2.mul(v128.load64_splat(last + at, 8), v128.load(bounds + 4 * at));
+    const single = f64x2.mul(v128.load64_splat(last + half + at), v128.load(bounds + 4 * at, BOUND));
+    reach = f64x2.pmax(reach, f64x2.pmax(ended, single));
+  }
+  reach = f64x2.pmax(reach, f64x2.mul(v128.load64_splat(last + 2 * half), v128.load(bounds + 4 * half)));
+  reach = f64x2.pmax(reach, f64x2.mul(v128.load64_splat(last + 2 * half, 8), v128.load(bounds + 4 * half, BOUND)));
+  const most = f64x2.extract_lane(reach, 0);
+  const floor = NEGLIGIBLE * f64x2.extract_lane(reach, 1);
+  const inverse = 1 / most;
+
+  // A list of rows of the block, each with its weight.
+  let end = kept;
+  let total: f64 = 0;
+  for (let closer: usize = 0, row = blockOf(table); closer < closers; closer++, row += size) {
+    const at = last + stateOfCloser(labels, closer) * 8;
+    const weight = load<f64>(at) * load<f64>(bounds + closer * BOUND);
+    if (weight <= floor) {
+      store<f64>(at, 0);
+      continue;
     }
-    store<i32>(rangesOf(table, states) + from * 8, first * 8);
-    store<i32>(rangesOf(table, states) + from * 8, last * 8, 4);
+    total += weight;
+    store<usize>(end, row);
+    store<f32>(end, <f32>(weight * inverse), 4);
+    end += 8;
+  }
+  if (isUniform(table)) {
+    for (let at = half; at <= 2 * half; at += 16) v128.store(next + at, f64x2.splat(total));
+    return;
+  }
+  const scale = f64x2.splat(most);
+  for (let at: usize = 0; at < size; at += 32) {
+    let left = f32x4.splat(0);
+    let right = left;
+    for (let entry = kept; entry < end; entry += 8) {
+      const row = load<usize>(entry) + at;
+      const weight = v128.load32_splat(entry, 4);
+      left = mulAdd(v128.load(row), weight, left);
+      right = mulAdd(v128.load(row, 16), weight, right);
+    }
+    // What this writes past the row's end is written over by the next step.
+    const to = next + half + 2 * at;
+    v128.store(to, f64x2.mul(f64x2.promote_low_f32x4(left), scale));
+    v128.store(to, f64x2.mul(f64x2.promote_low_f32x4(v128.shuffle<f64>(left, left, 1, 1)), scale), 16);
+    v128.store(to, f64x2.mul(f64x2.promote_low_f32x4(right), scale), 32);
+    v128.store(to, f64x2.mul(f64x2.promote_low_f32x4(v128.shuffle<f64>(right, right, 1, 1)), scale), 48);
   }
 }
 
-/** Writes the best legal sequence of tags to `path` [T] i32. */
-export function viterbi(
-  table: usize,
-  states: i32,
-  scores: usize,
-  stride: usize,
-  length: i32,
-  work: usize,
-  path: usize,
-): void {
-  const size = <usize>states * 8;
-  const tags = states - 1;
-  const ranges = rangesOf(table, states);
-  for (let t = 0; t < length; t++) {
-    const best = work + t * size;
-    for (let at: usize = 0; at < size; at += 16) {
-      v128.store(best + at, t > 0 ? f64x2.splat(-Infinity) : v128.load(table + tags * size + at));
-    }
-    for (let from = 0; t > 0 && from < tags; from++) {
-      const before = v128.load64_splat(best - size + from * 8);
-      for (let at = load<usize>(ranges + from * 8), end = load<usize>(ranges + from * 8, 4); at < end; at += 16) {
-        v128.store(best + at, f64x2.pmax(v128.load(best + at), f64x2.add(before, v128.load(table + from * size + at))));
-      }
-    }
-    for (let tag = 0; tag < tags; tag++) {
-      store<f64>(best + tag * 8, load<f64>(best + tag * 8) + load<f32>(scores + t * stride + tag * 4));
-    }
+function addPair(at: usize, amounts: v128): void {
+  v128.store64_lane(at, f32x4.add(v128.load64_zero(at), f32x4.demote_f64x2_zero(amounts)), 0);
+}
+
+/** A row of openers has an even length, so it ends with a whole vector or with half of one. */
+function addUpTo(at: usize, end: usize, amounts: v128): void {
+  if (at + 16 <= end) v128.store(at, f32x4.add(v128.load(at), amounts));
+  else if (at < end) v128.store64_lane(at, f32x4.add(v128.load64_zero(at), amounts), 0);
+}
+
+/**
+ * Writes the backward row `here` from the one after it, given the `forward` row here and the `emitted` row after. In
+ * training, it adds the probability of each transition between the two to its place in a matrix that lies `gradient`
+ * bytes from the transitions.
+ */
+function retreat(table: usize, forward: usize, here: usize, emitted: usize, openers: usize, gradient: usize): void {
+  const labels = labelsOf(table);
+  const closers: usize = 2 * labels + 2;
+  const size = blockSize(labels);
+  const half = labels * 16;
+  const after = here + 2 * half + 16;
+  let largest = f64x2.splat(1e-300);
+  for (let at = half; at <= 2 * half; at += 16) {
+    largest = f64x2.pmax(largest, f64x2.mul(v128.load(emitted + at), v128.load(after + at)));
   }
-  // No back pointers were kept: finding the one that is needed again is cheaper than keeping them all.
-  for (let t = length - 1, to = tags; t >= 0; t--) {
-    let highest = -Infinity;
-    let choice = tags - 1;
-    for (let from = 0; from < tags; from++) {
-      const total = load<f64>(work + t * size + from * 8) + load<f64>(table + from * size + to * 8);
-      if (total > highest) {
-        highest = total;
-        choice = from;
-      }
+  const most = largerOfTwo(largest);
+  const inverse = f64x2.splat(1 / most);
+  // Subnormal numbers would slow the sums down.
+  const least = f64x2.splat(<f64>hiddenZero() + 1e-32);
+  for (let at = half, to = openers; at <= 2 * half; at += 16, to += 8) {
+    const share = f64x2.mul(f64x2.mul(v128.load(emitted + at), v128.load(after + at)), inverse);
+    v128.store64_lane(to, f32x4.demote_f64x2_zero(v128.andnot(share, f64x2.lt(share, least))), 0);
+  }
+  for (let at: usize = 0, inner = innerOf(table); at < half; at += 16, inner += 32) {
+    const onward = f64x2.mul(v128.load(emitted + at), v128.load(after + at));
+    const fromI = f64x2.mul(onward, v128.load(inner));
+    const fromB = f64x2.mul(onward, v128.load(inner, 16));
+    store<f64>(here + at, inline.always(sumOfTwo(fromI)));
+    store<f64>(here + half + at, inline.always(sumOfTwo(fromB)), 8);
+    if (!TRAINING) continue;
+    const inside = at / 8;
+    addPair(gradient + transitionAt(table, inside, inside), f64x2.mul(fromI, v128.load64_splat(forward + at)));
+    const begun = f64x2.mul(fromB, v128.load64_splat(forward + half + at, 8));
+    addPair(gradient + transitionAt(table, 2 * labels + inside + 1, inside), begun);
+  }
+  const stride = isUniform(table) ? 0 : size;
+  const bounds = boundsOf(table);
+  let summed: usize = 0;
+  let sum: f64 = 0;
+  for (let closer: usize = 0, row = blockOf(table); closer < closers; closer++, row += stride) {
+    const state = stateOfCloser(labels, closer);
+    const reached = load<f64>(forward + state * 8);
+    if (reached === 0) {
+      store<f64>(here + state * 8, 0);
+      continue;
     }
-    store<i32>(path + t * 4, choice);
-    to = choice;
+    const scale = most * load<f64>(bounds + closer * BOUND);
+    if (row !== summed) {
+      const weight = f32x4.splat(<f32>(reached * scale));
+      const counts = TRAINING ? gradient + transitionAt(table, state, 2 * labels) : 0;
+      let lefts = f32x4.splat(0);
+      let rights = lefts;
+      for (let at: usize = 0; at < size; at += 32) {
+        const left = f32x4.mul(v128.load(row + at), v128.load(openers + at));
+        const right = f32x4.mul(v128.load(row + at, 16), v128.load(openers + at, 16));
+        lefts = f32x4.add(lefts, left);
+        rights = f32x4.add(rights, right);
+        if (!TRAINING) continue;
+        inline.always(addUpTo(counts + at, counts + closers * 4, f32x4.mul(left, weight)));
+        inline.always(addUpTo(counts + at + 16, counts + closers * 4, f32x4.mul(right, weight)));
+      }
+      sum = inline.always(sumLanes(f32x4.add(lefts, rights)));
+      summed = row;
+    }
+    store<f64>(here + state * 8, sum * scale);
   }
 }
 
 /**
- * Returns the logarithm of the sum over all paths, and leaves three arrays [T, W] in `work`: forward, backward and
- * emitted. They are scaled so that forward * backward is a tag's probability at a token.
+ * In training, it returns the logarithm of the sum over all paths, and adds each transition's expected count to `counts`
+ * [W, W] f32. It reads 4 bytes past the scores.
  */
-export function forwardBackward(
-  table: usize,
-  states: i32,
-  scores: usize,
-  stride: usize,
-  length: i32,
-  work: usize,
-): f64 {
-  const size = <usize>states * 8;
-  const tags = states - 1;
-  const weights = weightsOf(table, states);
-  const ranges = rangesOf(table, states);
-  const backward = work + length * size;
-  const emitted = backward + length * size;
+export function forwardBackward(table: usize, scores: usize, length: usize, work: usize, counts: usize): f64 {
+  const labels = labelsOf(table);
+  const size: usize = (4 * labels + 2) * 8;
+  const array = (length + 2) * size;
+  const spare = work + 3 * array;
+  memory.fill(work, 0, size);
+  store<f64>(work + size - 8, 1);
   let logSum: f64 = 0;
-  for (let t = 0; t < length; t++) {
+  for (let t: usize = 1; t <= length + 1; t++) {
     const forward = work + t * size;
-    const emit = emitted + t * size;
+    const emitted = forward + 2 * array;
+    arrive(table, forward - size, forward, spare);
+    if (t <= length) logSum += emit(scores + (t - 1) * (4 * labels + 1) * 4, labels, emitted);
+    else memory.copy(emitted, work, size);
+    let sums = f64x2.splat(0);
     for (let at: usize = 0; at < size; at += 16) {
-      v128.store(forward + at, t > 0 ? f64x2.splat(0) : v128.load(weights + tags * size + at));
+      sums = inline.always(mulAdd64(v128.load(forward + at), v128.load(emitted + at), sums));
     }
-    for (let from = 0; t > 0 && from < tags; from++) {
-      const before = v128.load64_splat(forward - size + from * 8);
-      for (let at = load<usize>(ranges + from * 8), end = load<usize>(ranges + from * 8, 4); at < end; at += 16) {
-        const arriving = f64x2.mul(before, v128.load(weights + from * size + at));
-        v128.store(forward + at, f64x2.add(v128.load(forward + at), arriving));
-      }
-    }
-    let top = <f32>-Infinity;
-    for (let tag = 0; tag < tags; tag++) top = max(top, load<f32>(scores + t * stride + tag * 4));
-    let sum: f64 = 0;
-    for (let tag = 0; tag < tags; tag++) {
-      const power = Math.exp(<f64>load<f32>(scores + t * stride + tag * 4) - top);
-      store<f64>(emit + tag * 8, power);
-      sum += power * load<f64>(forward + tag * 8);
-    }
-    store<f64>(emit + tags * 8, 0);
+    const sum = inline.always(sumOfTwo(sums));
     const scale = f64x2.splat(1 / sum);
     for (let at: usize = 0; at < size; at += 16) {
-      const scaled = f64x2.mul(v128.load(emit + at), scale);
-      v128.store(emit + at, scaled);
+      const scaled = f64x2.mul(v128.load(emitted + at), scale);
+      v128.store(emitted + at, scaled);
       v128.store(forward + at, f64x2.mul(v128.load(forward + at), scaled));
     }
-    logSum += top + Math.log(sum);
+    if (TRAINING) logSum += Math.log(sum);
   }
 
-  const last = (length - 1) * size;
-  let leaving: f64 = 0;
-  for (let from = 0; from < tags; from++) {
-    leaving += load<f64>(work + last + from * 8) * load<f64>(weights + from * size + tags * 8);
+  memory.copy(work + 2 * array - size, work, size);
+  memory.fill(spare, 0, blockSize(labels));
+  for (let t = <i32>length; t >= (TRAINING ? 0 : 1); t--) {
+    const forward = work + t * size;
+    retreat(table, forward, forward + array, forward + size + 2 * array, spare, counts - transitionAt(table, 0, 0));
   }
-  for (let t = length - 1; t >= 0; t--) {
-    const here = backward + t * size;
-    for (let from = 0; from < tags; from++) {
-      if (t === length - 1) {
-        store<f64>(here + from * 8, load<f64>(weights + from * size + tags * 8) / leaving);
-        continue;
-      }
-      let sums = f64x2.splat(0);
-      for (let at = load<usize>(ranges + from * 8), end = load<usize>(ranges + from * 8, 4); at < end; at += 16) {
-        const after = f64x2.mul(v128.load(emitted + (t + 1) * size + at), v128.load(here + size + at));
-        sums = f64x2.add(sums, f64x2.mul(after, v128.load(weights + from * size + at)));
-      }
-      store<f64>(here + from * 8, f64x2.extract_lane(sums, 0) + f64x2.extract_lane(sums, 1));
-    }
-    store<f64>(here + tags * 8, 0);
-  }
-  return logSum + Math.log(leaving);
+  return logSum;
 }
 
-/** After `forwardBackward`: the probability that tokens [start, end) have the tags that `path` gives them. */
-export function pathProbability(
-  table: usize,
-  states: i32,
-  length: i32,
-  work: usize,
-  path: usize,
-  start: i32,
-  end: i32,
-): f64 {
-  let tag = load<i32>(path + start * 4);
-  let probability = load<f64>(work + (start * states + tag) * 8);
+/** After `forwardBackward`: the probability that tokens [start, end) have the tags that `path` gives them, within one entity. */
+export function pathProbability(table: usize, length: usize, work: usize, path: usize, start: usize, end: usize): f64 {
+  const labels = labelsOf(table);
+  const size: usize = (4 * labels + 2) * 8;
+  const array = (length + 2) * size;
+  let tag = load<usize>(path + start * 4);
+  let probability = load<f64>(work + (start + 1) * size + tag * 8);
   for (let t = start + 1; t < end; t++) {
-    const to = load<i32>(path + t * 4);
-    probability *= load<f64>(weightsOf(table, states) + (tag * states + to) * 8);
-    probability *= load<f64>(work + ((2 * length + t) * states + to) * 8);
+    const to = load<usize>(path + t * 4);
+    probability *= load<f64>(innerOf(table) + (to / 2) * 32 + (tag < 2 * labels ? 0 : 16) + (to & 1) * 8);
+    probability *= load<f64>(work + 2 * array + (t + 1) * size + to * 8);
     tag = to;
   }
-  return probability * load<f64>(work + ((length + end - 1) * states + tag) * 8);
+  return probability * load<f64>(work + array + end * size + tag * 8);
 }

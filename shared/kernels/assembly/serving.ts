@@ -1,6 +1,8 @@
 // The module that ships in the worker.
-export { crfTable, forwardBackward, pathProbability, viterbi } from "./crf";
+export { forwardBackward, pathProbability } from "./crf";
+export { crfTable, crfTableSize, crfWorkSize } from "./crf-table";
 export { int8Product, packInt8 } from "./int8-product";
 export { recur } from "./recurrence";
-export { maxRows, sumRows } from "./rows";
+export { addRows, copyRows, gatherRows, maxRows, sumRows } from "./rows";
 export { softmax } from "./softmax";
+export { viterbi } from "./viterbi";

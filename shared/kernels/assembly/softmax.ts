@@ -1,7 +1,7 @@
 import { hiddenZero, loadUpTo, maxLane, mulAdd, ROUNDING, storeUpTo, sumLanes } from "./vector";
 
 /** Writes e^(score - top) for `size` bytes of scores, and returns their sum. Each is within 3e-7, and at least e^-80. */
-function exponentials(scores: usize, size: usize, top: f32, out: usize): f32 {
+export function exponentials(scores: usize, size: usize, top: f32, out: usize): f32 {
   const zero = hiddenZero();
   const tops = f32x4.splat(top);
   const lowest = f32x4.splat(zero - 80);

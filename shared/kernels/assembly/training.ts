@@ -2,7 +2,7 @@
 export { adam } from "./adam";
 export { gruGradient, lstmGradient } from "./cell-gradients";
 export { cellStep } from "./cells";
-export { crfTable } from "./crf";
+export { crfTable, crfTableSize, crfWorkSize } from "./crf-table";
 export { floatProduct, int16Product, packFloat, transpose } from "./float-product";
 export { packInt16, roundedSize, roundRows } from "./int16-rounding";
 export { crfLoss, crossEntropy } from "./losses";

@@ -11,12 +11,15 @@ export function crossEntropy(heap: Heap, scores: tf.Tensor2D, gold: Int32Array):
   });
 }
 
+/** The kernel knows which transitions are legal from the order of the tags. */
 export function crfLoss(heap: Heap, scores: tf.Tensor2D, transitions: tf.Tensor2D, gold: GoldPaths): tf.Scalar {
   return fusedLoss([scores, transitions], () => {
+    const { kernels } = heap;
     const states = transitions.shape[0];
-    const table = heap.scratch((16 * states + 8) * states);
-    heap.kernels.crfTable(heap.at(tf.add(transitions, tf.tensor2d(gold.legal, transitions.shape))), states, table);
-    const work = heap.scratch(3 * Math.max(...gold.lengths) * states * 8);
+    const labels = (states - 2) / 4;
+    const table = heap.scratch(kernels.crfTableSize(labels, false));
+    kernels.crfTable(labels, heap.at(transitions), states * 4, table);
+    const work = heap.scratch(kernels.crfWorkSize(labels, Math.max(...gold.lengths)));
     const tags = heap.upload(gold.tags);
     const dScores = heap.empty(scores.shape);
     const dTransitions = heap.zeros(transitions.shape);
@@ -24,7 +27,7 @@ export function crfLoss(heap: Heap, scores: tf.Tensor2D, transitions: tf.Tensor2
     let first = 0;
     for (const length of gold.lengths) {
       const [from, to] = [scores, dScores].map((matrix) => heap.at(matrix) + first * (states - 1) * 4);
-      total += heap.kernels.crfLoss(table, states, from, tags + first * 4, length, work, to, heap.at(dTransitions));
+      total += kernels.crfLoss(table, from, tags + first * 4, length, work, to, heap.at(dTransitions));
       first += length;
     }
     return [tf.scalar(total), dScores, dTransitions];
