@@ -1,6 +1,6 @@
+import type { SimdPool } from "../shared/engines/simd/index.ts";
 import type { ModelParts } from "../shared/file/manifest.ts";
 import { createModel } from "../shared/file/runtime.ts";
-import type { Network } from "../shared/network/batch.ts";
 import type { StoredTensor } from "../shared/onnx/tensor.ts";
 import { type Adapter, lazyModel, type ServedModel } from "./catalog.ts";
 import type { ModelSummary } from "./schemas/replies.ts";
@@ -16,7 +16,7 @@ export interface PackedModel extends Pick<ModelParts, "manifest"> {
 }
 
 /** The tensors are views of `store`. */
-export function unpack({ manifest, tensors }: PackedModel, store: ArrayBufferLike): ModelParts {
+function unpack({ manifest, tensors }: PackedModel, store: ArrayBufferLike): ModelParts {
   const views = Object.entries(tensors).map(([name, { type, shape, offset, length }]) => [
     name,
     { type, shape, bytes: new Uint8Array(store, offset, length) },
@@ -24,16 +24,16 @@ export function unpack({ manifest, tensors }: PackedModel, store: ArrayBufferLik
   return { manifest, tensors: Object.fromEntries(views) };
 }
 
-/** Like `servedModel`, for an engine that needs no graph. */
+/** Like `servedModel`, for the kernels, which need no graph. */
 export function packedModel(
   summary: ModelSummary,
   packed: PackedModel,
   store: ArrayBufferLike,
-  engine: { open(parts: ModelParts): Promise<Network> },
+  pool: SimdPool,
   adapt?: Adapter,
 ): ServedModel {
   return lazyModel(summary, adapt, async () => {
     const parts = unpack(packed, store);
-    return createModel(parts, await engine.open(parts));
+    return createModel(parts, await pool.open(parts));
   });
 }

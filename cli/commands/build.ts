@@ -12,9 +12,9 @@ export function define(command: Command): void {
     .action(async ({ from, models: names = "", out }: { from: string; models?: string; out: string }) => {
       const checked = await checkModels(from, names.match(/[^\s,]+/g) ?? []);
       // A laptop has no Worker's limits, so `wrangler dev` serves whatever is there.
-      const fit = process.env.WRANGLER_COMMAND === "dev" ? undefined : fitOf(checked);
+      const fit = process.env.WRANGLER_COMMAND === "dev" ? undefined : await fitOf(checked);
       const models = fit?.models ?? checked;
-      await writeDeployment(models, out, fit?.defaults);
+      await writeDeployment(models, out, fit);
       for (const { summary } of models) console.log(`${summary.name}: ${summary.task}, on ${summary.engine}`);
       if (fit) console.log(describeFit(fit));
     });

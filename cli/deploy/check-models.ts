@@ -1,12 +1,16 @@
 import { realpathSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { CACHED_TOKENS, type SimdPool, simdPool } from "../../shared/engines/simd/index.ts";
 import { SpanletError } from "../../shared/errors.ts";
+import { refuseBase } from "../../shared/file/base.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
+import { createModel } from "../../shared/file/runtime.ts";
 import { requireSelfContained } from "../../shared/load.ts";
-import { applyRules } from "../../shared/rules/index.ts";
+import type { FileModel } from "../../shared/model.ts";
+import { applyRules, withOwnRules } from "../../shared/rules/index.ts";
 import type { CompiledRules } from "../../shared/rules/ruled-tagger.ts";
-import { modelOf, openModelFile } from "../../trainer/loading/open-model.ts";
+import { engineNameFor, modelOf, openModelFile } from "../../trainer/loading/open-model.ts";
 import { refuseStrayRules, rulesBeside } from "../../trainer/loading/rules-file.ts";
 import { fileError } from "../../trainer/system/files.ts";
 import { packageRoot } from "../../trainer/system/package-root.ts";
@@ -47,12 +51,18 @@ async function metered<T>({ name }: ModelFile, work: () => Promise<T>): Promise<
   }
 }
 
+/** Opens a model as the worker will. */
+async function opened(file: ModelFile, pool: SimdPool): Promise<FileModel> {
+  refuseBase(file);
+  return engineNameFor(file) === "simd" ? withOwnRules(createModel(file, await pool.open(file)), file) : modelOf(file);
+}
+
 /** Opens a model, and returns the function that runs it and ends the check. */
-async function beginCheck(path: string, isOptional: boolean): Promise<() => Promise<CheckedModel>> {
+async function beginCheck(path: string, pool: SimdPool, isOptional: boolean): Promise<() => Promise<CheckedModel>> {
   const name = servedName(path);
   const file = await openModelFile(path);
   requireSelfContained(file);
-  const [model, opening] = await metered(file, () => modelOf(file));
+  const [model, opening] = await metered(file, () => opened(file, pool));
   return async () => {
     const trials = model.task === "lm" ? [TRIALS[0], `${TRIALS[0]}[MASK]${TRIALS[0]}`] : TRIALS;
     const [, running] = await metered<unknown>(file, () => model.predictMany(trials));
@@ -91,12 +101,13 @@ export async function checkModels(folder: string, names: readonly string[]): Pro
   }
   const optional = names.length > 0 ? [] : optionalIn(folder).filter((name) => paths.has(name));
   const required = [...new Set(names.length > 0 ? names : paths.keys())].filter((name) => !optional.includes(name));
+  const pool = simdPool({ cachedTokens: CACHED_TOKENS.least });
   const begun: (() => Promise<CheckedModel>)[] = [];
-  for (const name of required) begun.push(await beginCheck(pathOf(name), false));
+  for (const name of required) begun.push(await beginCheck(pathOf(name), pool, false));
   // As in the worker, onnxruntime opens every model before it runs any. Its memory grows differently otherwise.
   const models: CheckedModel[] = [];
   for (const end of begun) models.push(await end());
   // Wasm memory never shrinks, so only in this order does the measure of the others hold without them.
-  for (const name of optional) models.push(await (await beginCheck(pathOf(name), true))());
+  for (const name of optional) models.push(await (await beginCheck(pathOf(name), pool, true))());
   return models;
 }

@@ -1,5 +1,6 @@
 import { poolSizes } from "../../edge/http/memory.ts";
 import { SpanletError } from "../../shared/errors.ts";
+import { type CacheSize, cacheSizeFor } from "./cache-size.ts";
 import { type CheckedModel, isPacked } from "./check-models.ts";
 import { TensorStore } from "./tensor-store.ts";
 
@@ -11,17 +12,21 @@ const WORKER_SIZE = 64 * MB;
 /** The memory that the worker's own objects take. */
 const OWN_MEMORY = 8 * MB;
 
+/** What a model remembers of recent words outside wasm: their ids, and for a model with classes their n-grams too. */
+const memosOf = ({ summary: { task, classes } }: CheckedModel): number =>
+  (task === "classify" || classes ? 2.75 : 1.125) * MB;
+
 /** The usual limit on a body, then those that a deployment falls back to if its models leave too little room. */
-const BODY_SIZES = [MB, MB / 2, MB / 4];
+const BODY_SIZES = [16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4].map((steps) => (steps * MB) / 16);
 
 const CODE_SIZE: Readonly<Record<string, number>> = { simd: 1 * MB, onnxruntime: 16 * MB };
 
 /** Values for those of the worker's variables that its user does not set. */
-export interface Defaults {
+interface Defaults {
   readonly MAX_BODY_BYTES?: number;
 }
 
-export interface Fit {
+export interface Fit extends Pick<CacheSize, "cachedTokens"> {
   /** Those that go out. */
   readonly models: readonly CheckedModel[];
   /** The names of the optional models that there was no room for. */
@@ -48,16 +53,18 @@ function sizesOf(models: readonly CheckedModel[]): number[] {
 }
 
 /** How a worker can hold these models, if need be without the last optional ones. It refuses a set that is too much. */
-export function fitOf(models: readonly CheckedModel[], leftOut: readonly string[] = []): Fit {
+export async function fitOf(models: readonly CheckedModel[], leftOut: readonly string[] = []): Promise<Fit> {
   const sizes = sizesOf(models);
   const size = sum(sizes);
-  const held = OWN_MEMORY + size + sum(models.map(({ wasm }) => wasm));
+  const shares = models.map((model, i) => sizes[i] + model.wasm + memosOf(model));
+  const held = OWN_MEMORY + sum(shares);
   const bundle = size + Math.max(...models.map(({ summary }) => CODE_SIZE[summary.engine]));
   const memoryWith = (body: number): number => held + sum(Object.values(poolSizes(body)));
   const body = BODY_SIZES.find((bytes) => memoryWith(bytes) <= WORKER_MEMORY);
   if (body && bundle <= WORKER_SIZE) {
     const defaults = body < BODY_SIZES[0] ? { MAX_BODY_BYTES: body } : {};
-    return { models, leftOut, size, memory: memoryWith(body), defaults };
+    const { cachedTokens, extra } = await cacheSizeFor(models, WORKER_MEMORY - memoryWith(body));
+    return { models, leftOut, size, memory: memoryWith(body) + extra, defaults, cachedTokens };
   }
   const last = models[models.length - 1];
   if (last.isOptional && models.length > 1) return fitOf(models.slice(0, -1), [last.summary.name, ...leftOut]);
@@ -66,9 +73,9 @@ export function fitOf(models: readonly CheckedModel[], leftOut: readonly string[
   const problem = body
     ? `make a bundle of ${megabytes(bundle)}, and a Worker can have ${megabytes(WORKER_SIZE)}`
     : `need at least ${megabytes(least)} of memory, and a Worker has ${megabytes(WORKER_MEMORY)}`;
-  const shares = models.map(({ summary, wasm }, i) => `${summary.name} ${megabytes(sizes[i] + wasm)}`).join(", ");
+  const listed = models.map(({ summary }, i) => `${summary.name} ${megabytes(shares[i])}`).join(", ");
   throw new SpanletError(
-    `The models do not fit: they ${problem}. In memory they take: ${shares}. ` +
+    `The models do not fit: they ${problem}. In memory they take: ${listed}. ` +
       "Choose some with SPANLET_MODELS=a,b, and deploy the others as a second worker.",
   );
 }

@@ -5,7 +5,7 @@ export const PARTS = {
   openerOf: "edge/opener.ts",
   modelsEntrypoint: "edge/entrypoint.ts",
   warmUp: "edge/warm-up.ts",
-  simd: "shared/engines/simd/index.ts",
+  simdPool: "shared/engines/simd/index.ts",
   onnxruntime: "shared/engines/onnxruntime.ts",
   recognisers: "shared/recognisers/index.ts",
   ruledTagger: "shared/rules/ruled-tagger.ts",

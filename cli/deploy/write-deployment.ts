@@ -5,7 +5,7 @@ import { type CompiledRules, needsRecognisers } from "../../shared/rules/ruled-t
 import { writeWhole } from "../../trainer/system/files.ts";
 import { packageRoot } from "../../trainer/system/package-root.ts";
 import { type CheckedModel, isPacked } from "./check-models.ts";
-import type { Defaults } from "./fit.ts";
+import type { Fit } from "./fit.ts";
 import type { Part } from "./parts.ts";
 import { TensorStore } from "./tensor-store.ts";
 
@@ -44,7 +44,7 @@ const importOf = (part: Part): string =>
 export async function writeDeployment(
   models: readonly CheckedModel[],
   folder: string,
-  defaults: Defaults = {},
+  { defaults = {}, cachedTokens }: Partial<Fit> = {},
 ): Promise<void> {
   const imports = new Set([
     'import { WorkerEntrypoint } from "cloudflare:workers";',
@@ -73,13 +73,13 @@ export async function writeDeployment(
   const store = new TensorStore();
   const entries = models.map((model) => {
     const { summary, file, rules } = model;
-    const { name, engine } = summary;
+    const { name } = summary;
     const maker = isPacked(model) ? "packedModel" : "servedModel";
-    imports.add(importOf(maker)).add(importOf(engine as Part));
+    imports.add(importOf(maker)).add(importOf(isPacked(model) ? "simdPool" : "onnxruntime"));
     const source = isPacked(model)
-      ? `${JSON.stringify(store.add(file))}, store`
-      : bytesOf(`${name}.model.bin`, file.bytes);
-    const values = [JSON.stringify(summary), source, engine];
+      ? `${JSON.stringify(store.add(file))}, store, pool`
+      : `${bytesOf(`${name}.model.bin`, file.bytes)}, onnxruntime`;
+    const values = [JSON.stringify(summary), source];
     const allRules = [ownRules(file), rules].filter((some) => some !== undefined);
     const adapted = allRules.reduce((tagger, some) => ruled(tagger, some, `${name}.phrases.bin`), "tagger");
     if (allRules.length > 0) values.push(`(tagger) => ${adapted}`);
@@ -96,6 +96,7 @@ export async function writeDeployment(
   const lines = [
     ...imports,
     `export const defaults = ${JSON.stringify(defaults)};`,
+    ...(models.some(isPacked) ? [`const pool = simdPool(${JSON.stringify({ cachedTokens })});`] : []),
     "export const models = [",
     ...entries,
     "];",

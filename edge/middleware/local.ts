@@ -12,7 +12,8 @@ export function objectionTo(c: AppContext): string | undefined {
   if (!LOCAL_HOST.test(host)) {
     return (
       "Without a key, this server answers only as localhost. To use another name, give it keys: " +
-      "API_KEYS in .dev.vars for `npm start`, or SPANLET_API_KEYS for `spanlet serve`."
+      "API_KEYS in .dev.vars for `npm start`, or SPANLET_API_KEYS for `spanlet serve`. " +
+      "If wrangler.toml has routes, wrangler puts their name in place of yours: run `npm start -- --var PUBLIC:true`."
     );
   }
   const origin = c.req.header("Origin");

@@ -6,6 +6,7 @@ import { checkModels } from "../../cli/deploy/check-models.ts";
 import { describeFit, fitOf } from "../../cli/deploy/fit.ts";
 import { writeDeployment } from "../../cli/deploy/write-deployment.ts";
 import { createApp } from "../../edge/index.ts";
+import { CACHED_TOKENS } from "../../shared/engines/simd/index.ts";
 import { openModel } from "../../trainer/loading/open-model.ts";
 import { OPEN, models as served } from "./app.ts";
 import { tinyModels } from "./served.ts";
@@ -82,21 +83,30 @@ describe("fitting a worker", async () => {
     isOptional,
   });
 
-  test("a large set lowers the limit on a body, and one that still will not fit is refused", () => {
+  test("a large set lowers the limit on a body, and one that still will not fit is refused", async () => {
     expect(one.wasm).toBeGreaterThan(0);
-    expect(fitOf([sized(8, 5), sized(8, 5)])).toMatchObject({ memory: 98 * MB, defaults: {} });
-    expect(fitOf([sized(20, 22), sized(20, 22)])).toMatchObject({
-      memory: 126 * MB,
-      defaults: { MAX_BODY_BYTES: MB / 2 },
-    });
-    expect(() => fitOf([sized(20, 35), sized(20, 35)])).toThrow(/do not fit.*memory.*tagger 55\.0 MB.*SPANLET_MODELS/);
-    expect(() => fitOf([sized(70, 1)])).toThrow(/a bundle of 86\.0 MB/);
+    const [small, large] = [await fitOf([sized(8, 5), sized(8, 5)]), await fitOf([sized(20, 21), sized(20, 21)])];
+    expect([small.memory, small.defaults]).toEqual([100.25 * MB, {}]);
+    expect([large.memory, large.defaults]).toEqual([126.25 * MB, { MAX_BODY_BYTES: MB / 2 }]);
+    await expect(fitOf([sized(20, 35), sized(20, 35)])).rejects.toThrow(
+      /not fit.*memory.*tagger 56\.1 MB.*SPANLET_MODELS/,
+    );
+    await expect(fitOf([sized(70, 1)])).rejects.toThrow(/a bundle of 86\.0 MB/);
   });
 
-  test("optional models are left out, the last first, and only if there is no room for them", () => {
+  test("the token caches shrink before the limit on a body does", async () => {
+    const [roomy, tight] = [await fitOf([one]), await fitOf([{ ...one, wasm: 54.5 * MB }])];
+    expect([roomy.cachedTokens, tight.cachedTokens, tight.defaults]).toEqual([
+      CACHED_TOKENS.default,
+      CACHED_TOKENS.least,
+      {},
+    ]);
+  });
+
+  test("optional models are left out, the last first, and only if there is no room for them", async () => {
     const spare = ["a", "b", "c"].map((name) => sized(10, 20, name, true));
-    expect(fitOf([sized(1, 1), ...spare]).leftOut).toEqual([]);
-    const fit = fitOf([sized(20, 40), ...spare]);
+    expect((await fitOf([sized(1, 1), ...spare])).leftOut).toEqual([]);
+    const fit = await fitOf([sized(20, 40), ...spare]);
     expect(fit.models.map(({ summary }) => summary.name)).toEqual(["tagger", "a"]);
     expect(describeFit(fit)).toMatch(/Left out for lack of room: b, c\..*SPANLET_MODELS=b,c/);
   });

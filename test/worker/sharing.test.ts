@@ -20,7 +20,7 @@ for (const [seed, name] of names.entries()) {
 }
 
 test("ten models from one base leave room for the largest body", async () => {
-  expect(fitOf(await checkModels(folder, [])).defaults).toEqual({});
+  expect((await fitOf(await checkModels(folder, []))).defaults).toEqual({});
 });
 
 test("they make a bundle of at most 15 MB, in which each answers as its own file does", async () => {
