@@ -1,8 +1,12 @@
 import { mkdirSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Transform } from "assemblyscript/transform";
 
 const SOURCE = "shared/kernels/assembly";
 const OUT = "shared/kernels/build";
+
+/** A function of up to this many instructions is inlined. */
+const INLINED = 40;
 
 const FLAGS = [
   ["--optimizeLevel", "3"],
@@ -30,10 +34,21 @@ const wrapperOf = (wasm: Uint8Array): string =>
 
 async function compile(name: string): Promise<void> {
   const { default: asc } = await import("assemblyscript/asc");
+  const { default: binaryen } = await import("assemblyscript/binaryen");
   const outputs = new Map<string, string | Uint8Array>();
   const own = ["--outFile", `${name}.wasm`, "--use", `TRAINING=${name === "training" ? 1 : 0}`];
   const { error } = await asc.main([join(SOURCE, `${name}.ts`), ...own, ...FLAGS], {
     stderr: process.stderr,
+    // V8 inlines no wasm, and a call makes it save every vector register. At this shrink level, neither does asc.
+    transforms: [
+      {
+        afterCompile(module) {
+          binaryen.setAlwaysInlineMaxSize(INLINED);
+          binaryen.setOneCallerInlineMaxSize(INLINED);
+          module.runPasses(["remove-unused-brs", "simplify-locals", "vacuum", "merge-blocks", "inlining-optimizing"]);
+        },
+      } as Transform,
+    ],
     writeFile: (file, content) => void outputs.set(file, content),
   });
   if (error) throw error;

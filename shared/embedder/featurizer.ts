@@ -24,6 +24,7 @@ interface Lookup {
 export class Featurizer {
   private readonly spelling = new Spelling();
   private readonly features: readonly Feature[];
+  private readonly featureKeys: Uint32Array;
   private readonly wordKeys: KeyTable;
   /** Each table of features, with its row for each kind of gap. */
   private readonly featureTables: (Lookup & { readonly gapRows: number[] })[] = [];
@@ -36,6 +37,7 @@ export class Featurizer {
   ) {
     this.wordKeys = new KeyTable(tensors[WORD_KEYS]?.bytes);
     this.features = spec.features.map((name) => FEATURES[name]);
+    this.featureKeys = new Uint32Array(this.features.length);
     for (const { keys: name, offset } of spec.bags) {
       const keys = new KeyTable(tensors[name].bytes);
       if (name === PIECE_KEYS) this.pieces = { keys, offset };
@@ -46,20 +48,18 @@ export class Featurizer {
 
   /** Writes the ids that follow from the spelling of `text.slice(start, end)`, as token `index` of `ids`. */
   write(text: string, start: number, end: number, ids: Int32Array, index: number): void {
-    const { features, featureTables, pieces, memo } = this;
+    const { features, featureKeys, featureTables, pieces, memo } = this;
     const { slots } = this.spec;
     const { values } = memo;
     const at = memo.find(text, start, end);
     if (memo.empty) {
       const token = this.spelling.read(text, start, end);
       values[at] = this.wordKeys.rowOfWord(token.wordKey());
-      for (let f = 0; f < features.length; f++) {
-        const key = features[f](token);
-        for (const { keys, offset } of featureTables) values[at + offset + f] = keys.rowOf(key);
-      }
+      for (let f = 0; f < features.length; f++) featureKeys[f] = features[f](token);
+      for (const { keys, offset } of featureTables) keys.rowsOf(featureKeys, features.length, values, at + offset);
       if (pieces) writePieces(token, pieces.keys, values, at + pieces.offset);
     }
-    for (let slot = 0; slot < slots; slot++) ids[index * slots + slot] = values[at + slot];
+    for (let from = at, to = index * slots; from < at + slots; from++, to++) ids[to] = values[from];
   }
 
   /** Writes the id of what lies before token `index`, if the model takes it. It is the last of the features. */

@@ -12,17 +12,22 @@ const LONGEST_PIECE = 16;
 const FIRST_SEED = seeded(3);
 const LATER_SEED = seeded(4);
 
-/** Visits the key of each possible piece of a token that starts at character `start`, the shortest first. */
-export function forEachPiece(
-  { folded, length }: Spelling,
-  start: number,
-  visit: (key: number, end: number) => void,
-): void {
-  let hash = start === 0 ? FIRST_SEED : LATER_SEED;
-  for (let at = start; at < length && at < start + LONGEST_PIECE; at++) {
-    hash = mix(hash, folded[at]);
-    visit(finish(hash), at + 1);
+/** The running hash of each possible piece from one start. */
+const hashes = new Int32Array(LONGEST_PIECE);
+
+/** Fills `hashes` for the pieces that start at character `start`, the shortest first, and returns how many there are. */
+function hashPieces({ folded, length }: Spelling, start: number): number {
+  const count = Math.min(LONGEST_PIECE, length - start);
+  for (let i = 0, hash = start === 0 ? FIRST_SEED : LATER_SEED; i < count; i++) {
+    hash = mix(hash, folded[start + i]);
+    hashes[i] = hash;
   }
+  return count;
+}
+
+/** Visits the key of each possible piece of a token that starts at character `start`, the shortest first. */
+export function forEachPiece(token: Spelling, start: number, visit: (key: number, end: number) => void): void {
+  for (let i = 0, count = hashPieces(token, start); i < count; i++) visit(finish(hashes[i]), start + i + 1);
 }
 
 /**
@@ -30,16 +35,13 @@ export function forEachPiece(
  * of `out`. A character that begins no known piece is skipped.
  */
 export function writePieces(token: Spelling, keys: KeyTable, out: Int32Array, offset: number): void {
-  out.fill(0, offset, offset + MOST_PIECES);
-  for (let start = 0, slot = offset; start < token.length && slot < offset + MOST_PIECES; ) {
-    let next = start + 1;
-    forEachPiece(token, start, (key, end) => {
-      const row = keys.rowOf(key);
-      if (row === 0) return;
-      out[slot] = row;
-      next = end;
-    });
-    if (out[slot] > 0) slot++;
-    start = next;
+  let slot = offset;
+  for (let start = 0; start < token.length && slot < offset + MOST_PIECES; ) {
+    let size = hashPieces(token, start);
+    let row = keys.rowOf(finish(hashes[size - 1]));
+    while (row === 0 && size > 1) row = keys.rowOf(finish(hashes[--size - 1]));
+    if (row > 0) out[slot++] = row;
+    start += size;
   }
+  while (slot < offset + MOST_PIECES) out[slot++] = 0;
 }

@@ -2,6 +2,9 @@ import { scaleName } from "../network/parameter.ts";
 import { floatsOf, type Tensors, viewOf } from "../onnx/tensor.ts";
 import type { BagSpec } from "./embedder.ts";
 
+/** Where the rows of one bag begin. */
+const starts = new Int32Array(64);
+
 /** An embedding bag that reads its int8 table where it lies in the file. */
 export class StoredBag {
   private readonly table: DataView;
@@ -19,19 +22,24 @@ export class StoredBag {
   add(ids: Int32Array, token: number, out: Float32Array, at: number): void {
     const { table, scales } = this;
     const { offset, slots, width, pooling } = this.spec;
-    const first = token + offset;
-    let end = first + slots;
-    while (end > first + 1 && ids[end - 1] === 0) end--;
-    const share = pooling === "mean" ? 1 / (end - first) : 1;
-    const added = 128 * (end - first);
+    let count = 0;
+    let filled = 1;
+    for (let slot = 0; slot < slots; slot++) {
+      const row = ids[token + offset + slot];
+      if (row === 0) continue;
+      starts[count++] = row * width;
+      filled = slot + 1;
+    }
+    const share = pooling === "mean" ? 1 / filled : 1;
+    const added = 128 * count;
     // SIMD within a register: with 128 added to each byte, two columns add up side by side in one 32-bit number.
-    for (let column = 0; column < width; column += 4) {
+    for (let column = 0; column < width && count > 0; column += 4) {
       let even = 0;
       let odd = 0;
-      for (let slot = first; slot < end; slot++) {
-        const four = table.getInt32(ids[slot] * width + column, true) ^ 0x80808080;
-        even += four & 0xff00ff;
-        odd += (four >> 8) & 0xff00ff;
+      for (let i = 0; i < count; i++) {
+        const four = table.getInt32((starts[i] + column) | 0, true) ^ 0x80808080;
+        even = (even + (four & 0xff00ff)) | 0;
+        odd = (odd + ((four >> 8) & 0xff00ff)) | 0;
       }
       out[at + column] += ((even & 0xffff) - added) * scales[column] * share;
       out[at + column + 1] += ((odd & 0xffff) - added) * scales[column + 1] * share;

@@ -4,18 +4,24 @@ import { type StoredTensor, viewOf } from "../onnx/tensor.ts";
 export const CASE_BITS = 2;
 
 /**
- * A vocabulary as sorted 32-bit hashes, searched by interpolation search where it lies in the model file, so nothing is
- * parsed or built at start-up. Key `i` belongs to row `i + 1` of its table; row 0 stands for everything unknown.
+ * A vocabulary as sorted 32-bit hashes, searched where it lies in the model file. Key `i` belongs to row `i + 1` of its
+ * table; row 0 stands for everything unknown.
+ *
+ * Hashes are uniformly distributed, so a key's leading bits say about where it is. A directory has the first index for
+ * each value of those bits. It is filled as it is used, by interpolation search, so nothing is built at start-up.
  */
 export class KeyTable {
   readonly size: number;
   private readonly view: DataView;
-  private readonly density: number;
+  private readonly shift: number;
+  /** Each entry is 1 more than its index, or 0 until it is known. */
+  private readonly directory: Int32Array;
 
   constructor(bytes: Uint8Array = new Uint8Array()) {
     this.view = viewOf(bytes);
     this.size = bytes.byteLength / 4;
-    this.density = this.size / 2 ** 32;
+    this.shift = Math.min(31, Math.clz32(this.size) + 1);
+    this.directory = new Int32Array(2 ** (32 - this.shift));
   }
 
   keyAt(index: number): number {
@@ -27,17 +33,22 @@ export class KeyTable {
   }
 
   /** Writes the rows of the first `count` keys. Their searches are interleaved, so that the cache misses overlap. */
-  rowsOf(keys: Uint32Array, count: number, rows: Int32Array): void {
-    for (let i = 0; i < count; i++) rows[i] = this.jump(this.guess(keys[i]), keys[i]);
-    for (let i = 0; i < count; i++) rows[i] = this.jump(rows[i], keys[i]);
-    for (let i = 0; i < count; i++) rows[i] = this.rowFrom(rows[i], keys[i]);
+  rowsOf(keys: Uint32Array, count: number, rows: Int32Array, offset = 0): void {
+    const last = this.size - 1;
+    for (let i = 0; i < count; i++) rows[offset + i] = this.near(keys[i]);
+    for (let i = 0; i < count && last >= 0; i++) {
+      const index = Math.min(last, rows[offset + i]);
+      rows[offset + i] = index + Number(this.keyAt(index) < keys[i]);
+    }
+    for (let i = 0; i < count; i++) rows[offset + i] = this.rowFrom(rows[offset + i], keys[i]);
   }
 
   /** The row of a word as capitalised, or else in lower, title, upper or mixed case: these lie side by side. */
   rowOfWord(key: number): number {
     const word = key >>> CASE_BITS;
+    const lowest = (word << CASE_BITS) >>> 0;
     let row = 0;
-    for (let index = this.firstNotBelow(this.near(key), word * (1 << CASE_BITS)); index < this.size; index++) {
+    for (let index = this.firstNotBelow(this.near(lowest), lowest); index < this.size; index++) {
       const found = this.keyAt(index);
       if (found === key) return index + 1;
       if (found >>> CASE_BITS !== word) break;
@@ -46,24 +57,28 @@ export class KeyTable {
     return row;
   }
 
-  /** Hashes are uniformly distributed, so a key's value gives an estimate of its index. */
-  private guess(key: number): number {
-    return (key * this.density) | 0;
-  }
-
-  /** One step of interpolation search. It cuts the distance to the key to about its square root. */
-  private jump(index: number, key: number): number {
-    const { size, density } = this;
-    return size && Math.max(0, Math.min(size - 1, index + (((key - this.keyAt(index)) * density) | 0)));
-  }
-
+  /** An index at or just before that of a key. */
   private near(key: number): number {
-    return this.jump(this.jump(this.guess(key), key), key);
+    const entry = key >>> this.shift;
+    return (this.directory[entry] || this.search(entry)) - 1;
+  }
+
+  /** Each step of interpolation search cuts the distance to about its square root. */
+  private search(entry: number): number {
+    const { size } = this;
+    const key = entry * 2 ** this.shift;
+    const density = size / 2 ** 32;
+    let index = Math.floor(key * density);
+    for (let step = 0; step < 2 && size > 0; step++) {
+      index = Math.max(0, Math.min(size - 1, index + Math.trunc((key - this.keyAt(index)) * density)));
+    }
+    while (index > 0 && this.keyAt(index - 1) >= key) index--;
+    this.directory[entry] = this.firstNotBelow(index, key) + 1;
+    return this.directory[entry];
   }
 
   private firstNotBelow(from: number, key: number): number {
     let index = from;
-    while (index > 0 && this.keyAt(index - 1) >= key) index--;
     while (index < this.size && this.keyAt(index) < key) index++;
     return index;
   }

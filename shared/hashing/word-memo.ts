@@ -36,13 +36,13 @@ export class WordMemo {
     let hash = length;
     for (let at = start; at < end; at++) hash = mix(hash, text.charCodeAt(at));
     const entry = (hash & (this.size - 1)) * this.stride;
-    let differences = units[2 * entry] ^ length;
+    const first = 2 * entry + 1 - start;
+    let same = units[2 * entry] === length ? start : -1;
+    while (same >= 0 && same < end && units[first + same] === text.charCodeAt(same)) same++;
+    this.empty = same !== end;
+    if (!this.empty) return entry + KEY;
     units[2 * entry] = length;
-    for (let at = start, to = 2 * entry + 1; at < end; at++, to++) {
-      differences |= units[to] ^ text.charCodeAt(at);
-      units[to] = text.charCodeAt(at);
-    }
-    this.empty = differences !== 0;
+    for (let at = start; at < end; at++) units[first + at] = text.charCodeAt(at);
     return entry + KEY;
   }
 }

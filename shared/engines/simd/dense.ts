@@ -11,6 +11,8 @@ export interface Rows {
   /** Bytes from one row to the next. */
   readonly stride: number;
   readonly count: number;
+  /** If it is known that none of them is larger than this, they need not be searched for the largest. */
+  readonly bound?: number;
 }
 
 /** Rows that are looked up. `places` lists each token's row; it is 0 if they are in order. */
@@ -63,7 +65,18 @@ export class Dense {
   apply(input: Rows, out = this.space.allocate(input.count * this.stride), places = 0): Rows {
     const { space, matrix, depth, panels, stride } = this;
     const work = space.allocate(this.workSize);
-    space.kernels.int8Product(input.address, input.stride, input.count, matrix, depth, panels, out, places, work);
+    space.kernels.int8Product(
+      input.address,
+      input.stride,
+      input.count,
+      input.bound ?? 0,
+      matrix,
+      depth,
+      panels,
+      out,
+      places,
+      work,
+    );
     return { address: out, stride, count: input.count };
   }
 }

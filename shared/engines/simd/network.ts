@@ -10,6 +10,7 @@ import { Dense, type Placed, type Rows } from "./dense.ts";
 import { Embedder } from "./embedder.ts";
 import { RecurrentEncoder } from "./encoder.ts";
 import { readRows, type Step, stepOf } from "./layers.ts";
+import { STATE_BOUND } from "./recurrent.ts";
 
 export const SIMD = "simd";
 
@@ -34,7 +35,11 @@ function compile(head: HeadSpec, { embedder, encoder }: NetworkSpec, space: Work
   const cut = encoder.width - embedder.outputWidth;
   const own = new Dense(space, tensors, layer, { start: 0, end: cut });
   const skipped = new Dense(space, tensors, layer, { start: cut, end: encoder.width });
-  return { ...facts, steps: [(input) => own.apply(input)], skipped };
+  return {
+    ...facts,
+    steps: [({ address, stride, count }) => own.apply({ address, stride, count, bound: STATE_BOUND })],
+    skipped,
+  };
 }
 
 export class SimdNetwork implements Network {

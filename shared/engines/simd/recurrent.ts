@@ -3,6 +3,9 @@ import type { Workspace } from "../../kernels/workspace.ts";
 import type { Tensors } from "../../onnx/tensor.ts";
 import { Dense, type Placed, type Rows } from "./dense.ts";
 
+/** A cell's state lies between -1 and 1, but for the error of its tanh. */
+export const STATE_BOUND = 1.01;
+
 /** A batch's sequences in a workspace: [count, 2] each one's first token and its length, longest first. */
 export interface Sequences {
   readonly address: number;
@@ -36,6 +39,7 @@ export class Recurrent {
     space.kernels.recur(
       cell === "lstm",
       hidden,
+      STATE_BOUND,
       recurrent.matrix,
       recurrent.panels,
       this.spec.backwards,

@@ -2,6 +2,7 @@ import { finish } from "../../hashing/hash.ts";
 
 /** A token that was used this often outlasts as many rounds of the clock. */
 const MOST_USES = 7;
+const PINNED = MOST_USES + 1;
 const HASHES = 2 ** 16;
 export const MOST_PLACES = HASHES / 4;
 
@@ -11,23 +12,19 @@ export const MOST_PLACES = HASHES / 4;
  */
 export class TokenCache {
   /** By the hash of a token's ids: its place, plus 1. Of two tokens with one hash, it knows only the later. */
-  private readonly places: Uint16Array;
+  private readonly places = new Uint16Array(HASHES);
   /** [places, slots] */
   private readonly ids: Int32Array;
+  /** For each place: its uses, and `PINNED` while the batch needs it. */
   private readonly uses: Uint8Array;
-  /** The last batch that had each place. */
-  private readonly batches: Float64Array;
-  private batch = 0;
   private hand = 0;
 
   constructor(
     readonly size: number,
     private readonly slots: number,
   ) {
-    this.places = new Uint16Array(HASHES);
     this.ids = new Int32Array(size * slots);
     this.uses = new Uint8Array(size);
-    this.batches = new Float64Array(size);
   }
 
   /**
@@ -36,39 +33,42 @@ export class TokenCache {
    */
   place(tokens: Int32Array, out: Int32Array, offset: number): number[] {
     const { places, uses, slots } = this;
+    const count = (tokens.length / slots) | 0;
     const missing: number[] = [];
-    this.batch++;
-    for (let token = 0; token * slots < tokens.length; token++) {
+    for (let token = 0; token < count; token++) {
       let sum = 0;
-      for (let at = token * slots, end = at + slots; at < end; at++) sum = (Math.imul(sum, 33) + tokens[at]) | 0;
+      for (let at = token * slots, end = at + slots; at < end; at++) sum = ((sum << 5) + sum + tokens[at]) | 0;
       const hash = finish(sum) & (HASHES - 1);
       let place = places[hash] - 1;
       if (place < 0 || !this.holds(place, tokens, token)) {
         place = this.admit(tokens, token);
         places[hash] = place + 1;
         missing.push(token);
-      } else if (uses[place] < MOST_USES) uses[place]++;
-      this.batches[place] = this.batch;
+      } else uses[place] = PINNED | Math.min(MOST_USES, (uses[place] & MOST_USES) + 1);
       out[offset + token] = place;
     }
+    for (let token = 0; token < count; token++) uses[out[offset + token]] &= MOST_USES;
     return missing;
   }
 
   private holds(place: number, tokens: Int32Array, token: number): boolean {
     const { ids, slots } = this;
-    for (let slot = 0; slot < slots; slot++)
-      if (ids[place * slots + slot] !== tokens[token * slots + slot]) return false;
-    return true;
+    let differences = 0;
+    for (let at = place * slots, from = token * slots, end = at + slots; at < end; at++, from++) {
+      differences |= ids[at] ^ tokens[from];
+    }
+    return differences === 0;
   }
 
   /** Takes the next place round the clock that has no uses left, and that this batch does not need. */
   private admit(tokens: Int32Array, token: number): number {
-    const { ids, uses, batches, slots, size } = this;
+    const { ids, uses, slots, size } = this;
     let place = this.hand;
-    for (; uses[place] > 0 || batches[place] === this.batch; place = (place + 1) % size) {
-      if (uses[place] > 0) uses[place]--;
+    for (; uses[place] > 0; place = place + 1 < size ? place + 1 : 0) {
+      if (uses[place] & MOST_USES) uses[place]--;
     }
-    this.hand = (place + 1) % size;
+    uses[place] = PINNED;
+    this.hand = place + 1 < size ? place + 1 : 0;
     for (let slot = 0; slot < slots; slot++) ids[place * slots + slot] = tokens[token * slots + slot];
     return place;
   }

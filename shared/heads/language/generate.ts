@@ -73,6 +73,7 @@ export async function* write(
         id,
         text: text + writer.rest(),
         logProbability,
+        promptTokens: primed.length,
         finish: writer.stopped ? "stop" : "length",
       };
       return;

@@ -54,9 +54,9 @@ function emit(scores: usize, labels: usize, out: usize): f64 {
     const x = f64x2.mul(below, log2e);
     const shifted = f64x2.add(x, magic);
     const rest = f64x2.sub(x, f64x2.sub(shifted, magic));
-    const high = inline.always(mulAdd64(inline.always(mulAdd64(rest, term5, term4)), rest, term3));
-    const low = inline.always(mulAdd64(inline.always(mulAdd64(high, rest, term2)), rest, term1));
-    const power = i64x2.add(inline.always(mulAdd64(low, rest, term0)), i64x2.shl(shifted, 52));
+    const high = mulAdd64(mulAdd64(rest, term5, term4), rest, term3);
+    const low = mulAdd64(mulAdd64(high, rest, term2), rest, term1);
+    const power = i64x2.add(mulAdd64(low, rest, term0), i64x2.shl(shifted, 52));
     v128.store(out + 2 * at, v128.andnot(power, f64x2.lt(below, lowest)));
   }
   store<f64>(out + labels * 32, 0, 8);
@@ -74,7 +74,7 @@ function arrive(table: usize, last: usize, next: usize, kept: usize): void {
   let reach = f64x2.splat(0);
   for (let at: usize = 0, inner = innerOf(table); at < half; at += 16, inner += 32) {
     const fromB = f64x2.mul(v128.load64_splat(last + half + at, 8), v128.load(inner, 16));
-    v128.store(next + at, inline.always(mulAdd64(v128.load64_splat(last + at), v128.load(inner), fromB)));
+    v128.store(next + at, mulAdd64(v128.load64_splat(last + at), v128.load(inner), fromB));
     const ended = f64x2.mul(v128.load64_splat(last + at, 8), v128.load(bounds + 4 * at));
     const single = f64x2.mul(v128.load64_splat(last + half + at), v128.load(bounds + 4 * at, BOUND));
     reach = f64x2.pmax(reach, f64x2.pmax(ended, single));
@@ -160,8 +160,8 @@ function retreat(table: usize, forward: usize, here: usize, emitted: usize, open
     const onward = f64x2.mul(v128.load(emitted + at), v128.load(after + at));
     const fromI = f64x2.mul(onward, v128.load(inner));
     const fromB = f64x2.mul(onward, v128.load(inner, 16));
-    store<f64>(here + at, inline.always(sumOfTwo(fromI)));
-    store<f64>(here + half + at, inline.always(sumOfTwo(fromB)), 8);
+    store<f64>(here + at, sumOfTwo(fromI));
+    store<f64>(here + half + at, sumOfTwo(fromB), 8);
     if (!TRAINING) continue;
     const inside = at / 8;
     addPair(gradient + transitionAt(table, inside, inside), f64x2.mul(fromI, v128.load64_splat(forward + at)));
@@ -221,9 +221,9 @@ export function forwardBackward(table: usize, scores: usize, length: usize, work
     else memory.copy(emitted, work, size);
     let sums = f64x2.splat(0);
     for (let at: usize = 0; at < size; at += 16) {
-      sums = inline.always(mulAdd64(v128.load(forward + at), v128.load(emitted + at), sums));
+      sums = mulAdd64(v128.load(forward + at), v128.load(emitted + at), sums);
     }
-    const sum = inline.always(sumOfTwo(sums));
+    const sum = sumOfTwo(sums);
     const scale = f64x2.splat(1 / sum);
     for (let at: usize = 0; at < size; at += 16) {
       const scaled = f64x2.mul(v128.load(emitted + at), scale);

@@ -54,22 +54,28 @@ export function packInt8(weights: usize, depth: usize, width: usize, byRow: bool
   }
 }
 
-/** Rounds one row to int16. */
-function quantise(row: usize, depth: usize, out: usize): void {
+function largestOf(row: usize, depth: usize): f32 {
   const end = row + depth * 4;
   // Floats that are not negative sort as their bits do, and whole numbers are compared sooner.
   const magnitude = i32x4.shr_u(i32x4.splat(-1), 1);
   let largest = f32x4.splat(1e-12);
   for (let at = row; at < end; at += 16) largest = i32x4.max_s(largest, v128.and(v128.load(at), magnitude));
+  return maxLane(largest);
+}
+
+/** Rounds one row to int16. No number in it is beyond `bound`; if that is 0, it looks for the largest. */
+function quantise(row: usize, depth: usize, bound: f32, out: usize): void {
+  const end = row + depth * 4;
   // The limit keeps a sum of `depth` products within 32 bits.
-  const scale = inline.always(maxLane(largest)) / <f32>min(32766, i32.MAX_VALUE / (128 * <i32>depth));
+  const scale = (bound > 0 ? bound : largestOf(row, depth)) / <f32>min(32766, i32.MAX_VALUE / (128 * <i32>depth));
   const inverse = f32x4.splat(1 / scale);
   const magic = f32x4.splat(hiddenZero() + ROUNDING);
   let sums = i32x4.splat(0);
-  for (let at = row, to = out + HEADER; at < end; at += 16, to += 8) {
-    const whole = i32x4.sub(mulAdd(v128.load(at), inverse, magic), magic);
-    v128.store64_lane(to, i16x8.narrow_i32x4_s(whole, whole), 0);
-    sums = i32x4.add(sums, whole);
+  for (let at = row, to = out + HEADER; at < end; at += 32, to += 16) {
+    const low = i32x4.sub(mulAdd(v128.load(at), inverse, magic), magic);
+    const high = at + 16 < end ? i32x4.sub(mulAdd(v128.load(at, 16), inverse, magic), magic) : i32x4.splat(0);
+    v128.store(to, i16x8.narrow_i32x4_s(low, high));
+    sums = i32x4.add(sums, i32x4.add(low, high));
   }
   v128.store(out, f32x4.splat(scale));
   v128.store(out, i32x4.splat(128 * inline.always(sumIntegerLanes(sums))), 16);
@@ -184,13 +190,14 @@ function twoRows(a: usize, b: usize, matrix: usize, depth: usize, panels: usize,
 }
 
 /**
- * x: [rows, depth], `stride` bytes apart. out: rows of whole panels, 128 * panels bytes each.
+ * x: [rows, depth], `stride` bytes apart, with a `bound` as for `quantise`. out: rows of whole panels, 128 * panels bytes each.
  * places: [rows] i32, the row of `out` for each row of x; or 0, for the same row. work: 4 * depth + 128 bytes.
  */
 export function int8Product(
   x: usize,
   stride: usize,
   rows: usize,
+  bound: f32,
   matrix: usize,
   depth: usize,
   panels: usize,
@@ -202,12 +209,12 @@ export function int8Product(
   const second = work + ((HEADER + depth * 2 + 15) & ~15);
   for (let r: usize = 0; r < rows; r += 2) {
     const to = out + (places ? load<usize>(places + r * 4) : r) * size;
-    quantise(x + r * stride, depth, work);
+    quantise(x + r * stride, depth, bound, work);
     if (r + 1 === rows) {
       oneRow(work, matrix, depth, panels, to);
       return;
     }
-    quantise(x + (r + 1) * stride, depth, second);
+    quantise(x + (r + 1) * stride, depth, bound, second);
     twoRows(work, second, matrix, depth, panels, to, out + (places ? load<usize>(places + r * 4, 4) : r + 1) * size);
   }
 }

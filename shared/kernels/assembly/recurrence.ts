@@ -1,6 +1,19 @@
 import { gru, lstm } from "./cells";
 import { biasesOf, int8Product } from "./int8-product";
 
+/** Reads from each cache line of some sequences' inputs. Here the waits for memory overlap; step by step they would add up. */
+function touchInputs(sequences: usize, count: usize, inputs: usize, places: usize, size: usize): void {
+  for (let one = sequences; one < sequences + count * 8; one += 8) {
+    for (let token = load<usize>(one), end = token + load<usize>(one, 4); token < end; token++) {
+      const row = inputs + load<usize>(places + token * 4) * size;
+      for (let at = row; at < row + size; at += 128) {
+        load<u8>(at);
+        load<u8>(at, 64);
+      }
+    }
+  }
+}
+
 /**
  * One direction of one layer over B sequences. Two at a time advance together and share each load of weights.
  * More would gain nothing in the product, and their gates would leave the nearest cache.
@@ -15,6 +28,7 @@ import { biasesOf, int8Product } from "./int8-product";
 export function recur(
   isLstm: bool,
   hidden: usize,
+  bound: f32,
   matrix: usize,
   panels: usize,
   backwards: bool,
@@ -33,12 +47,13 @@ export function recur(
   for (let first: usize = 0; first < count; first += 2) {
     const pair = sequences + first * 8;
     const together = first + 1 < count ? load<usize>(pair, 12) : 0;
+    if (places) touchInputs(pair, first + 1 < count ? 2 : 1, inputs, places, gateSize);
     for (let step: usize = 0; step < load<usize>(pair, 4); step++) {
       const running: usize = step < together ? 2 : 1;
       // A state of zeros adds nothing to the biases.
       const fresh = step === 0 && !carried;
       if (!fresh)
-        int8Product(states + first * size, size, running, matrix, hidden, panels, work, 0, work + 2 * gateSize);
+        int8Product(states + first * size, size, running, bound, matrix, hidden, panels, work, 0, work + 2 * gateSize);
       for (let b: usize = 0; b < running; b++) {
         const token = load<usize>(pair + b * 8) + (backwards ? load<usize>(pair + b * 8, 4) - 1 - step : step);
         const input = inputs + (places ? load<usize>(places + token * 4) : token) * gateSize;
