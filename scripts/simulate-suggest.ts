@@ -51,7 +51,7 @@ async function pointOf(method: string, model: Tagger | Classifier, labelled: rea
   const { task, scores } = await assess(model, test);
   const tokens = sum(labelled, (example) => tokensOf(example).starts.length);
   const point = { name: `${method}, ${labelled.length}`, tokens, score: task === "ner" ? scores.f1 : scores.accuracy };
-  console.error(JSON.stringify(point));
+  console.error(`${point.name} texts, ${tokens} tokens: ${percent(point.score)}`);
   return point;
 }
 

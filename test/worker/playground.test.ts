@@ -29,9 +29,10 @@ describe.skipIf(!chromiumPath)("the playground in Chromium", () => {
     await page.keyboard.insertText(text);
   }
 
-  /** From the text box, and back to it. */
+  /** Ends in the text box. */
   async function pick(key) {
-    for (const pressed of ["Shift+Tab", key, "Tab"]) await page.keyboard.press(pressed);
+    await page.locator("#model").press(key);
+    await page.locator("#text").focus();
   }
 
   // These follow one visit, by keyboard alone.
@@ -55,21 +56,22 @@ describe.skipIf(!chromiumPath)("the playground in Chromium", () => {
       expect.stringMatching(/^Eva LindPER \d+%$/),
       expect.stringMatching(/^LimaLOC \d+%$/),
     ]);
-    await shows("#time", /\d ms/);
+    await shows("#status", /\d ms/);
     for (const key of ["Tab", "Space", "Shift+Tab"]) await page.keyboard.press(key);
-    await shows(".redacted", "[PER] lives in [LOC] .");
+    await shows("#redacted", "[PER_1] lives in [LOC_1] .");
   });
 
-  test("the redacted text has its own Copy button, in view however long the text is", async () => {
+  test("the redacted text has its own Copy button, above it however long it is", async () => {
     await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
     await type("Eva Lind lives in Lima . ".repeat(100));
-    await shows(".redacted", ". [PER] lives");
+    await shows("#redacted", ". [PER_1] lives");
     const { y, height } = await page.getByRole("button", { name: "Copy redacted text" }).boundingBox();
-    expect(y + height).toBeLessThan(page.viewportSize().height);
-    for (const key of ["Tab", "Tab", "Enter", "Shift+Tab", "Shift+Tab"]) await page.keyboard.press(key);
+    expect(y + height).toBeLessThan((await page.locator("#redacted").boundingBox()).y);
+    for (const key of ["Tab", "Tab", "Tab", "Enter", "Shift+Tab", "Shift+Tab", "Shift+Tab"])
+      await page.keyboard.press(key);
     await shows("#copy-redacted", "Copied");
     const copied = await page.evaluate(() => navigator.clipboard.readText());
-    expect(copied).toBe(await page.locator(".redacted").textContent());
+    expect(copied).toBe(await page.locator("#redacted").textContent());
     expect(copied).not.toContain("Eva");
   });
 

@@ -4,7 +4,7 @@ import type { Doubts } from "./doubts.ts";
 /** What is left of the doubt about a subject each time that a text with it is chosen. */
 const LEFT = 0.5;
 /** What opening a text costs its labeller, in tokens. Without it, fragments of a word or two would win. */
-const OVERHEAD = 5;
+const OVERHEAD = 12;
 /** Each pass takes the texts whose gain is at least this share of the best. */
 const NEARLY_BEST = 0.95;
 

@@ -1,158 +1,159 @@
-import type { ModelSummary, PredictRequest } from "../../index.ts";
+import type { ModelList, PredictRequest } from "../../index.ts";
+import { sampleOf } from "./about.ts";
 import { call, eventsOf, MODELS_URL, Refused } from "./api.ts";
 import { copyable } from "./copyable.ts";
 import { curlFor } from "./curl.ts";
-import { element, viewOf } from "./views.ts";
-
-const TASKS: Record<ModelSummary["task"], { kind: string; hint: string; example: string }> = {
-  ner: {
-    kind: "Tagger",
-    hint: "It runs as you type.",
-    example: "Anna Berg left the World Bank in March, and now runs a bakery in Oslo.",
-  },
-  classify: {
-    kind: "Classifier",
-    hint: "It runs as you type.",
-    example: "The room was small, but the view was lovely.",
-  },
-  lm: { kind: "Language model", hint: "Ctrl+Enter continues the text. A [MASK] in it is filled.", example: "The city" },
-  "fill-mask": {
-    kind: "Mask filler",
-    hint: "It fills the [MASK] as you type.",
-    example: "Oslo is the [MASK] of Norway.",
-  },
-  summarize: {
-    kind: "Summariser",
-    hint: "Ctrl+Enter summarises the text.",
-    example:
-      "The city council voted on Tuesday to close the old harbour road to cars from next spring. Shop owners had " +
-      "feared losing customers, but a trial last summer brought more visitors, not fewer. Buses and deliveries will " +
-      "still be allowed in the morning. The council will review the closure after two years.",
-  },
-  qa: { kind: "Reader", hint: "It answers as you type.", example: "Anna Berg has run a bakery in Oslo since 2019." },
-};
+import { byId, element, fit, note, onSubmit } from "./dom.ts";
+import { chosenModel, drawSeed, input, offerModels, readForm, showModel } from "./form.ts";
+import { clearProblem, report } from "./problem.ts";
+import { showRedaction } from "./redaction.ts";
+import { viewOf } from "./views.ts";
 
 const TYPING_PAUSE_MS = 150;
+const CONNECTING_MS = 20_000;
 
-const byId = <Kind extends HTMLElement>(id: string): Kind => document.getElementById(id) as Kind;
-const picker = byId<HTMLSelectElement>("model");
-const input = byId<HTMLTextAreaElement>("text");
-const question = byId<HTMLInputElement>("question");
-const redact = byId<HTMLInputElement>("redact");
-const key = byId<HTMLInputElement>("key");
 const result = byId("result");
 const showCurl = copyable(byId("curl"), byId("copy-curl"));
-const setRedacted = copyable(byId("redacted"), byId("copy-redacted"));
 
-let models: ModelSummary[] = [];
+/** The key that the worker has accepted. */
+let key = "";
 /** The request, or the pause before one, that the page is waiting for. */
 let latest = new AbortController();
+/** Whether the seed in the command has written a text, so that the next one needs another. */
+let seedUsed = false;
 
-function report(error?: unknown): void {
-  const locked = error instanceof Refused && error.status === 401;
-  // A page that has not been given a key yet has done nothing wrong.
-  byId("problem").hidden = error === undefined || (locked && key.value === "");
-  byId("problem").textContent = error instanceof Error ? error.message : "";
-  byId("unlock").hidden = !locked;
-  if (locked) key.focus();
+/** `stale` marks the answers on the page as those to an earlier text. */
+function setStatus(status: string, { busy = false, stale = false } = {}): void {
+  byId("status").textContent = status;
+  result.ariaBusy = String(busy);
+  byId("answers").classList.toggle("busy", busy);
+  byId("answers").classList.toggle("stale", stale);
+  byId("stop").ariaDisabled = String(!busy);
 }
 
-function showRedacted(text = ""): void {
-  setRedacted(text);
-  byId("redaction").hidden = text === "";
+function clearAnswers(...placeholder: HTMLElement[]): void {
+  result.replaceChildren(...placeholder);
+  showRedaction();
+  setStatus("");
+}
+
+function awaitAnswer(): void {
+  const stale = result.querySelector(":scope > :not(.note)") !== null;
+  setStatus(stale ? "Out of date. Waiting for the worker…" : "Waiting for the worker…", { busy: true, stale });
 }
 
 /** Drops whatever was under way, and shows the command for what the form now holds. */
-function prepare(): { model: ModelSummary; url: string; body: PredictRequest; signal: AbortSignal } {
+function prepare(): { url: string; body: PredictRequest; signal: AbortSignal } {
   latest.abort();
   latest = new AbortController();
-  const model = models[picker.selectedIndex];
-  const body: PredictRequest = { text: input.value };
-  if (model.task === "ner" && redact.checked) body.redact = true;
-  if (model.task === "qa") body.question = question.value;
-  if (model.task === "summarize" || (model.task === "lm" && !input.value.includes("[MASK]"))) body.stream = true;
-  const url = `${MODELS_URL}/${model.name}`;
-  showCurl(curlFor(url, body, key.value !== ""));
-  if (!body.redact) showRedacted();
-  byId("run").hidden = !body.stream;
-  result.ariaBusy = "false";
-  return { model, url, body, signal: latest.signal };
+  const [url, body] = [`${MODELS_URL}/${chosenModel().name}`, readForm()];
+  showCurl(curlFor(url, body, key !== ""));
+  byId("key-note").hidden = key === "";
+  clearProblem();
+  if (!body.redact) showRedaction();
+  return { url, body, signal: latest.signal };
 }
 
 async function run(): Promise<void> {
-  const { model, url, body, signal } = prepare();
-  const { text = "" } = body;
+  const { url, body, signal } = prepare();
+  const { text = "", stream } = body;
+  const { task, labels } = chosenModel();
+  if (text === "" && task !== "lm") return clearAnswers(note("The answer appears here."));
+  if (stream) clearAnswers();
+  awaitAnswer();
+  seedUsed = true;
   const started = performance.now();
-  result.ariaBusy = "true";
+  let written: HTMLElement | undefined;
   try {
-    const response = await call(url, key.value.trim(), { method: "POST", body: JSON.stringify(body), signal });
-    if (body.stream) {
-      const prose = element("p", "", element("span", "prompt", model.task === "lm" ? text : ""));
-      result.replaceChildren(prose);
-      for await (const event of eventsOf(response)) prose.append(event.text);
+    const response = await call(url, key, { method: "POST", body: JSON.stringify(body), signal });
+    if (stream) {
+      written = element("p", "", element("span", "prompt", task === "lm" ? text : ""));
+      written.dir = "auto";
+      result.replaceChildren(written);
+      setStatus("Writing…", { busy: true });
+      for await (const event of eventsOf(response)) if (!signal.aborted) written.append(event.text);
     } else {
       const reply = await response.json();
-      result.replaceChildren(...viewOf(reply, text, model.labels));
-      showRedacted(reply.redacted);
+      result.replaceChildren(...viewOf(reply, text, labels));
+      showRedaction(reply.redacted, reply.mapping);
     }
-    byId("time").textContent = `Round trip: ${(performance.now() - started).toFixed(1)} ms`;
-    report();
+    if (!signal.aborted) setStatus(`Round trip: ${(performance.now() - started).toFixed(1)} ms`);
   } catch (error) {
     if (signal.aborted) return;
-    result.replaceChildren();
-    showRedacted();
-    byId("time").textContent = "";
-    report(error);
+    if (written) setStatus("Unfinished");
+    else clearAnswers();
+    report(error, run, written !== undefined);
   }
-  result.ariaBusy = "false";
 }
 
-function typed(): void {
-  const { body, signal } = prepare();
-  if (!body.stream) setTimeout(() => signal.aborted || run(), TYPING_PAUSE_MS);
+function renewSeed(): void {
+  if (seedUsed) drawSeed();
+  seedUsed = false;
 }
 
-function picked(): void {
-  const { task, labels, engine } = models[picker.selectedIndex];
-  const { kind, hint, example } = TASKS[task];
-  const named = labels.length > 6 ? `${labels.length} labels` : labels.join(", ");
-  byId("about").textContent = [kind, named, `${engine} engine`].filter(Boolean).join(" · ");
-  byId("hint").textContent = hint;
-  byId("redacting").hidden = task !== "ner";
-  byId("asking").hidden = task !== "qa";
-  const untouched = input.value === "" || Object.values(TASKS).some((one) => one.example === input.value);
-  if (untouched) input.value = example;
+function submitted(): void {
+  renewSeed();
   run();
 }
 
-async function connect(): Promise<void> {
-  try {
-    ({ models } = await (await call(MODELS_URL, key.value.trim())).json());
-    const firstTagger = models.find(({ task }) => task === "ner");
-    picker.replaceChildren(
-      ...models.map((one) => new Option(one.name, one.name, one === firstTagger, one === firstTagger)),
-    );
-    report();
-    byId("bench").hidden = false;
-    picked();
-    input.focus();
-  } catch (error) {
-    report(error);
+/** A model that writes waits to be asked. Any other answers once the typing pauses. */
+function changed(): void {
+  renewSeed();
+  const { body, signal } = prepare();
+  if (body.stream) {
+    clearAnswers(note("Press Generate to run the model on this text."));
+    return;
   }
+  awaitAnswer();
+  setTimeout(() => signal.aborted || run(), TYPING_PAUSE_MS);
 }
 
-function onSubmit(id: string, act: () => void): void {
-  byId(id).addEventListener("submit", (event) => {
-    event.preventDefault();
-    act();
-  });
+function stop(): void {
+  if (result.ariaBusy !== "true") return;
+  latest.abort();
+  setStatus("Stopped");
 }
 
+async function connect(): Promise<void> {
+  const offered = byId<HTMLInputElement>("key").value.trim();
+  clearProblem();
+  byId("connecting").hidden = false;
+  try {
+    const list: ModelList = await (
+      await call(MODELS_URL, offered, { signal: AbortSignal.timeout(CONNECTING_MS) })
+    ).json();
+    if (list.models.length === 0) throw new Refused(503, list.unavailable?.[0]?.error ?? "This worker has no models.");
+    key = offered;
+    byId("unlock").hidden = true;
+    byId("bench").hidden = false;
+    offerModels(list);
+    input.focus();
+    run();
+  } catch (error) {
+    report(error, connect);
+  }
+  byId("connecting").hidden = true;
+}
+
+drawSeed();
 onSubmit("unlock", connect);
-onSubmit("ask", run);
-picker.addEventListener("change", picked);
-redact.addEventListener("change", run);
-input.addEventListener("input", typed);
-question.addEventListener("input", typed);
-input.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && run());
+onSubmit("ask", submitted);
+for (const id of ["text", "question", "length", "seed"]) byId(id).addEventListener("input", changed);
+for (const id of ["redact", "numbered", "abstain"]) byId(id).addEventListener("change", run);
+byId("model").addEventListener("change", () => {
+  clearAnswers();
+  showModel();
+  submitted();
+});
+byId("use-sample").addEventListener("click", () => {
+  input.value = sampleOf(chosenModel());
+  input.focus();
+  submitted();
+});
+byId("stop").addEventListener("click", stop);
+input.addEventListener(
+  "keydown",
+  ({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && submitted(),
+);
+addEventListener("resize", () => fit(input));
 connect();
