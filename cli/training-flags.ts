@@ -55,8 +55,17 @@ export function defineTraining<Schema extends z.ZodObject>(command: Command, tra
     .option("--root <folder>", "the folder that a recipe's data is in (default: the recipe's)")
     .action(async (sources: string[], flags: Record<string, unknown>) => {
       const settings = await settingsOf(sources, flags, training);
-      const result = await training.run(settings, { log: console.error, live: process.stderr.isTTY, interruption });
-      if (result.interrupted) process.exitCode = INTERRUPTED;
-      else console.log(result.tables.map((rows) => table(rows).join("\n")).join("\n\n"));
+      const result = await training.run(settings, {
+        log: console.error,
+        live: process.stderr.isTTY,
+        interruption,
+        advise: true,
+      });
+      if (result.interrupted) {
+        process.exitCode = INTERRUPTED;
+        return;
+      }
+      console.log(result.tables.map((rows) => table(rows).join("\n")).join("\n\n"));
+      if (result.advice) console.error(`\n${result.advice}`);
     });
 }

@@ -14,7 +14,7 @@ export interface Architecture {
   readonly embedder: Embedder;
   /** Without one, the heads read the embeddings. */
   readonly encoder?: Encoder;
-  /** The first is the one that the model is served as. */
+  /** The first is the one that the model is served as. A tagger may also have classes, and inner layers of tags. */
   readonly heads: readonly Head[];
 }
 
@@ -22,6 +22,8 @@ export interface Manifest extends Architecture {
   /** The format that the file was written in. An older file's manifest is migrated to this shape. */
   readonly format: number;
   readonly about: About;
+  /** The names of the recognisers that are part of a tagger. */
+  readonly recognisers?: readonly string[];
   /** What this file scored on dev data. */
   readonly scores: Readonly<Record<string, number>>;
   /** The fingerprint of the graph that the architecture describes. */
@@ -30,6 +32,6 @@ export interface Manifest extends Architecture {
 
 /** A model apart from its file. Before training, its tensors are only its vocabularies and word vectors. */
 export interface ModelParts {
-  readonly manifest: Architecture & Partial<Pick<Manifest, "about" | "scores">>;
+  readonly manifest: Architecture & Partial<Pick<Manifest, "about" | "recognisers" | "scores">>;
   readonly tensors: Tensors;
 }

@@ -10,7 +10,8 @@ export function runtimeOf(parts: ModelParts, network: Network, context?: TokenRo
   const { tensors, manifest } = parts;
   const { embedder, encoder } = describeNetwork(parts);
   const facts = { engine: network.engine, scores: manifest.scores ?? {}, about: manifest.about ?? {} };
-  return { facts, tensors, encoder, featurizer: new Featurizer(embedder, tensors), network, context };
+  const { heads } = manifest;
+  return { facts, heads, tensors, encoder, featurizer: new Featurizer(embedder, tensors), network, context };
 }
 
 /** Puts the tokenizer, the features and the decoder around a network. The trainer scores its float network this way. */

@@ -20,6 +20,8 @@ export interface Below {
 /** What a head is served with. */
 export interface Runtime extends Omit<Below, "width"> {
   readonly facts: ModelFacts;
+  /** All of the model's. The first serves the others too. */
+  readonly heads: readonly { readonly kind: string }[];
   readonly featurizer: Featurizer;
   readonly network: Network;
   /** The transformer's states, for a model that was trained on them. */

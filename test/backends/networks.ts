@@ -24,6 +24,7 @@ export const HEADS: Record<Head["kind"], Record<string, Head>> = {
     crf: { kind: "tags", name: "entities", labels, crf: true },
     softmax: { kind: "tags", name: "entities", labels, crf: false },
   },
+  "inner-tags": { crf: { kind: "inner-tags", name: "inner1", labels, parents: ["LOC", "ORG"], crf: true } },
   classes: { "one label": classes, "many labels": { ...classes, threshold: 0.5 } },
   language: { "sampled softmax": language },
   features: {
@@ -58,6 +59,13 @@ type Answers = Omit<Targets, "count"> & Partial<Pick<Shard, "bags">>;
 function answersOf(head: Head, lengths: readonly number[], states: number, rows: number): Answers {
   const random = new Random("answers");
   if (head.kind === "tags") return { gold: goldPaths(lengths, new TagSet(head.labels)).tags };
+  if (head.kind === "inner-tags") {
+    // One parent: all of the first sequence but its first token, or that token if it has no other.
+    const length = Math.max(1, lengths[0] - 1);
+    const tokens = Int32Array.from({ length }, (_, token) => token + lengths[0] - length);
+    const parents = { rows: tokens, lengths: Int32Array.of(length), labels: new Int32Array(length).fill(1) };
+    return { gold: goldPaths([length], new TagSet(head.labels)).tags, parents };
+  }
   if (head.kind === "classes") {
     const [count, limit] = head.threshold === undefined ? [1, head.labels.length] : [head.labels.length, 2];
     const ngrams = gather(commonRows(random, 3 * lengths.length, rows));

@@ -13,7 +13,7 @@ export const MOST_LABELS = { ner: 500, classify: 2000, lm: Infinity } as const;
 
 /** Throws if no model can be trained on these examples, which must already suit the task. */
 export function refuseUnlearnable(task: Task, examples: readonly Example[], source: string): void {
-  const labels = [...countLabels(examples).keys()];
+  const labels = [...countLabels(examples, task === "ner" ? "spans" : "labels").keys()];
   if (task === "ner" && labels.length === 0) {
     throw new SpanletError(
       `${source} marks no entities, so there is nothing to learn. Mark some, or check --map-label.`,

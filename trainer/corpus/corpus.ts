@@ -4,13 +4,14 @@ import { type Reading, readText, sourceTokens } from "../../shared/text/read.ts"
 import type { ScoredSpan, Span } from "../../shared/text/schemes.ts";
 import type { Tokenized } from "../../shared/text/tokenizer.ts";
 import type { Example } from "../data/example.ts";
-import { toTokenSpans, touchedTokens } from "../data/tokens.ts";
+import { toNestedTokenSpans, touchedTokens } from "../data/tokens.ts";
 import type { TrainingExample } from "./dataset.ts";
 import { Lexicon } from "./lexicon.ts";
 import { type Holders, NO_TEXT, SEVERAL_TEXTS, sensitiveTokens, textNumbering } from "./privacy.ts";
 
 /** Labels that lie over tokens. */
 export interface TokenLabels {
+  /** They may nest. */
   readonly spans: readonly Span[];
   /** If a teacher labelled the text: its likely spans. */
   readonly candidates?: readonly ScoredSpan[];
@@ -43,7 +44,7 @@ function tokenLabelsOf({ spans = [], candidates }: TrainingExample, reading: Rea
   const tokens = sourceTokens(reading);
   const likely =
     candidates && touchedTokens(candidates, tokens).map((span, i) => ({ ...span, score: candidates[i].score }));
-  return { spans: toTokenSpans(spans, tokens), candidates: likely?.filter(({ start, end }) => start < end) };
+  return { spans: toNestedTokenSpans(spans, tokens), candidates: likely?.filter(({ start, end }) => start < end) };
 }
 
 export function encodeCorpus(

@@ -37,7 +37,11 @@ export interface Dataset {
   /** Empty if the data is too small to spare any. The model is then scored by cross-validation. */
   readonly dev: readonly Example[];
   /** For a fold of cross-validation: the labels of all the data, of which its training part may lack some. */
-  readonly labels?: { readonly names: readonly string[]; readonly multiLabel: boolean };
+  readonly labels?: {
+    readonly entities: readonly string[];
+    readonly classes: readonly string[];
+    readonly multiLabel: boolean;
+  };
   /** The labels that the teacher knows. Its texts say nothing for or against the others. */
   readonly teacher?: { readonly labels: readonly string[]; readonly multiLabel: boolean };
 }

@@ -106,6 +106,20 @@ export function textSampler({ texts }: Corpus): Sampler {
   };
 }
 
+/** Whole texts, or windows of whole sentences that cover a long one. Each has its text's classes and its own entities. */
+export function windowSampler({ texts }: Corpus): Sampler {
+  const segments = texts.flatMap((text) => {
+    const cuts = [0];
+    for (const { from, to } of sentencesOf(text)) if (from > 0 && to - cuts[cuts.length - 1] > WINDOW) cuts.push(from);
+    return cuts.map((from, i) => segmentOf(text, from, cuts[i + 1] ?? text.entries.length));
+  });
+  return {
+    lengths: segments.map(({ from, to }) => to - from),
+    shuffle: singly(segments.length),
+    segment: (item) => segments[item],
+  };
+}
+
 /**
  * All the texts as one stream, cut into sequences of one length at places that shift from epoch to epoch. Every sequence
  * has a token before it and one after it, for a language model to predict.

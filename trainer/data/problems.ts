@@ -23,7 +23,7 @@ const KINDS = {
   "unused-mapping": ["warning", "label mappings that match nothing"],
   "low-coverage": ["warning", "splits that the vectors cover poorly"],
   "off-boundary": ["warning", "spans that do not begin and end with a token"],
-  overlap: ["warning", "spans left out because they overlap a longer one"],
+  overlap: ["warning", "spans left out because they cross or repeat another, or nest over 8 deep"],
   discontinuous: ["warning", "spans left out because they are in several pieces"],
   "stray-tag": ["warning", "tags that break their scheme"],
   "missing-mention": ["warning", "mentions left out because their text does not hold them"],

@@ -107,14 +107,19 @@ test("likeness is Jaccard's index over words and pairs of words", () => {
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
-test("overlaps are settled as a search of all pairs would settle them", () => {
-  const range = fc.tuple(fc.nat(20), fc.nat(6)).map(([start, extra]) => ({ start, end: start + extra + 1 }));
+test.each([1, 2, 8])("overlaps are settled as a search of all pairs would settle them, to a depth of %i", (depth) => {
+  const range = fc
+    .tuple(fc.nat(12), fc.nat(6), fc.constantFrom("A", "B"))
+    .map(([start, extra, label]) => ({ start, end: start + extra + 1, label }));
   const property = fc.property(fc.array(range), (ranges) => {
     const kept = [];
     for (const one of ranges.toSorted((a, b) => b.end - b.start - a.end + a.start || a.start - b.start)) {
-      if (kept.every(({ start, end }) => one.end <= start || end <= one.start)) kept.push(one);
+      const met = kept.filter(({ start, end }) => start < one.end && one.start < end);
+      const inside = met.every(({ start, end }) => start <= one.start && one.end <= end);
+      const repeats = met.some((other) => JSON.stringify(other) === JSON.stringify(one));
+      if (inside && !repeats && met.length < depth) kept.push(one);
     }
-    expect(longestFirst(ranges)).toEqual(kept.sort((a, b) => a.start - b.start));
+    expect(longestFirst(ranges, undefined, depth)).toEqual(kept.sort((a, b) => a.start - b.start || b.end - a.end));
   });
   fc.assert(property, { seed: 1 });
 });

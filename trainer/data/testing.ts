@@ -38,10 +38,12 @@ export const jsonl = (...records: readonly unknown[]): string =>
 /** Each example as one string: `[Anna PER] left`, or `Fine => good`. */
 export function marked({ examples }: { readonly examples: readonly Example[] }): string[] {
   return examples.map(({ text, spans = [], labels }) => {
-    const shown = spans.reduceRight(
-      (rest, { start, end, label }) => `${rest.slice(0, start)}[${rest.slice(start, end)} ${label}]${rest.slice(end)}`,
-      text,
-    );
+    const units = text.split("");
+    for (const { start, end, label } of spans.toReversed()) {
+      units[start] = `[${units[start]}`;
+      units[end - 1] += ` ${label}]`;
+    }
+    const shown = units.join("");
     return labels ? `${shown} => ${labels.join(" + ")}` : shown;
   });
 }

@@ -3,7 +3,7 @@ import type { Span } from "../../shared/text/schemes.ts";
 import { countLabels, type Example } from "./example.ts";
 import type { LabelMap } from "./label-map.ts";
 import type { DataOptions } from "./options.ts";
-import { longestFirst } from "./overlaps.ts";
+import { longestFirst, MOST_DEPTH } from "./overlaps.ts";
 import { type Problems, quote } from "./problems.ts";
 import type { Draft, DraftSpan } from "./records/reader.ts";
 import { usualSpellings } from "./spellings.ts";
@@ -37,6 +37,7 @@ function tidySpans(draft: Draft, written: readonly DraftSpan[], { options, probl
         `${shorter} overlaps ${longer}, which is kept. Remove one of them.`,
       );
     },
+    MOST_DEPTH,
   );
   if (!draft.tokens && spans.length > 0) {
     const tokens = finestTokens(text);

@@ -1,4 +1,5 @@
 import { bisectLeft, bisectRight } from "d3-array";
+import { layersOf } from "../../shared/heads/tags/nesting.ts";
 import { kindAt, SPACE } from "../../shared/text/characters.ts";
 import { CUTS } from "../../shared/text/cuts.ts";
 import { GivenTokens } from "../../shared/text/given-tokens.ts";
@@ -7,6 +8,7 @@ import { readText, sourceTokens } from "../../shared/text/read.ts";
 import { type Span, tagsToSpans } from "../../shared/text/schemes.ts";
 import { type Tokens, tokenize } from "../../shared/text/tokenizer.ts";
 import type { Example } from "./example.ts";
+import { longestFirst, MOST_DEPTH } from "./overlaps.ts";
 
 /** The finest tokens that a model can cut a text into, as ranges of that text. Any run of them can be a span. */
 export const finestTokens = (text: string): Tokens => sourceTokens(readText(text, CUTS));
@@ -28,7 +30,7 @@ export const toCharacterSpans = (spans: readonly Span[], { starts, ends }: Token
 export const touchedTokens = (spans: readonly Span[], { starts, ends }: Tokens): Span[] =>
   spans.map(({ start, end, label }) => ({ start: bisectRight(ends, start), end: bisectLeft(starts, end), label }));
 
-/** Character spans as token spans that do not overlap. A token that two spans share goes to the first. */
+/** The outermost character spans as token spans that do not overlap. A token that two spans share goes to the first. */
 export function toTokenSpans(spans: readonly Span[], tokens: Tokens): Span[] {
   const kept: Span[] = [];
   for (const span of touchedTokens(spans, tokens)) {
@@ -36,6 +38,12 @@ export function toTokenSpans(spans: readonly Span[], tokens: Tokens): Span[] {
     if (start < span.end) kept.push({ ...span, start });
   }
   return kept;
+}
+
+/** As `toTokenSpans`, with the spans inside others too. */
+export function toNestedTokenSpans(spans: readonly Span[], tokens: Tokens): Span[] {
+  const layers = layersOf(spans).map((layer) => toTokenSpans(layer, tokens));
+  return layers.length === 1 ? layers[0] : longestFirst(layers.flat(), undefined, MOST_DEPTH);
 }
 
 export type { Range };

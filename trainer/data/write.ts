@@ -1,4 +1,5 @@
-import { sort } from "d3-array";
+import { max, sort } from "d3-array";
+import { layersOf } from "../../shared/heads/tags/nesting.ts";
 import { GivenTokens } from "../../shared/text/given-tokens.ts";
 import { type OffsetUnit, offsetConverter } from "../../shared/text/offsets.ts";
 import { type Scheme, type Span, spansToTags } from "../../shared/text/schemes.ts";
@@ -48,13 +49,21 @@ const LONGEST_BLOCK = 100;
 
 const cell = (text: string): string => printable(text.replace(/[\t\r\n]/g, " "));
 
-/** A text as blocks of `token <tab> tag` lines, each closed by a blank line. No entity is cut between two. */
-export function conllBlocks({ text, tokens: given, spans = [] }: Text, scheme: Scheme): string[] {
+/**
+ * A text as blocks of `token <tab> tag` lines, each closed by a blank line. No entity is cut between two. There is a
+ * column of tags for each depth of entities, down to `depth`.
+ */
+export function conllBlocks({ text, tokens: given, spans = [] }: Text, scheme: Scheme, depth = 1): string[] {
   const tokens = given ? new GivenTokens(given) : tokensAround(text, spans);
   const { starts, ends } = tokens;
   const marked = toTokenSpans(spans, tokens);
-  const tags = spansToTags(marked, starts.length, scheme);
-  const lines = tags.map((tag, i) => `${cell(text.slice(starts[i], ends[i]))}\t${cell(tag)}\n`);
+  const layers = layersOf(spans);
+  const columns = Array.from({ length: depth }, (_, layer) =>
+    spansToTags(toTokenSpans(layers[layer] ?? [], tokens), starts.length, scheme),
+  );
+  const lines = starts.map(
+    (start, i) => `${[text.slice(start, ends[i]), ...columns.map((tags) => tags[i])].map(cell).join("\t")}\n`,
+  );
   if (given || lines.length <= LONGEST_BLOCK) return [`${lines.join("")}\n`];
   const continued = spansToTags(marked, starts.length, "iob2").map((tag) => tag.startsWith("I-"));
   const cuts = sentenceEnds(text, tokens).filter((end) => !continued[end]);
@@ -63,21 +72,22 @@ export function conllBlocks({ text, tokens: given, spans = [] }: Text, scheme: S
 
 /** CoNLL columns. If any document has several blocks, each document opens with `-DOCSTART-`. */
 export function* conllLines(examples: readonly Example[], scheme: Scheme): Generator<string> {
-  const blocks = examples.map((example) => conllBlocks(example, scheme));
+  const depth = max(examples, ({ spans = [] }) => layersOf(spans).length) ?? 1;
+  const blocks = examples.map((example) => conllBlocks(example, scheme, depth));
   const continues = ({ document }: Example, i: number): boolean =>
     document !== undefined && document === examples[i - 1]?.document;
   const marked = examples.some((example, i) => continues(example, i) || blocks[i].length > 1);
   for (const [i, example] of examples.entries()) {
-    if (marked && !continues(example, i)) yield "-DOCSTART-\tO\n\n";
+    if (marked && !continues(example, i)) yield `-DOCSTART-${"\tO".repeat(depth)}\n\n`;
     yield* blocks[i];
   }
 }
 
 /** How many entities directly follow one with the same label. The IO scheme cannot tell such a pair from one entity. */
 export function countTouching(examples: readonly Example[]): number {
-  const touching = ({ text, spans = [] }: Example): Span[] =>
+  const touching = (text: string, spans: readonly Span[]): Span[] =>
     spans.filter(
       ({ start, label }, i) => label === spans[i - 1]?.label && text.slice(spans[i - 1].end, start).trim() === "",
     );
-  return examples.flatMap(touching).length;
+  return examples.flatMap(({ text, spans = [] }) => layersOf(spans).flatMap((layer) => touching(text, layer))).length;
 }

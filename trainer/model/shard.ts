@@ -24,6 +24,14 @@ export interface Targets {
   /** How many predictions the loss sums over. */
   readonly count: number;
   readonly soft?: SoftTargets;
+  /** For an inner layer of tags: the entities whose tokens it tags. `gold` has a tag for each of `rows`. */
+  readonly parents?: {
+    /** Their tokens, by their rows of the states. */
+    readonly rows: Int32Array;
+    readonly lengths: Int32Array;
+    /** For each of those tokens, its entity's label. */
+    readonly labels: Int32Array;
+  };
   /** For a sampled softmax: for each column, the log of its probability of being sampled, and whether it was. */
   readonly sampling?: { readonly logProbabilities: Float32Array; readonly sampled: Uint8Array };
 }

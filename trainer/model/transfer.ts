@@ -1,6 +1,6 @@
 import type { ModelParts } from "../../shared/file/manifest.ts";
 import { backboneOf, describeNetwork } from "../../shared/file/spec.ts";
-import { parametersOfHead } from "../../shared/network/layers.ts";
+import { type HeadSpec, parametersOfHead } from "../../shared/network/layers.ts";
 import type { Parameter } from "../../shared/network/parameter.ts";
 import type { Weights } from "./weights.ts";
 
@@ -41,7 +41,9 @@ export function transfer(
     if (old) copy(fresh, old, valuesOf(old), weights[fresh.name].fill(0));
   }
   after.heads.forEach((head, i) => {
-    const match = before.heads[earlier.manifest.heads.findIndex(({ kind }) => kind === parts.manifest.heads[i].kind)];
+    const ofKind = (heads: readonly HeadSpec[], { manifest }: ModelParts): HeadSpec[] =>
+      heads.filter((_, at) => manifest.heads[at].kind === parts.manifest.heads[i].kind);
+    const match = ofKind(before.heads, earlier)[ofKind(after.heads, parts).indexOf(head)];
     for (const old of match ? parametersOfHead(match) : []) {
       const fresh = parametersOfHead(head).find(({ name }) => name === head.name + old.name.slice(match.name.length));
       if (fresh) copy(fresh, old, valuesOf(old), weights[fresh.name]);

@@ -13,7 +13,7 @@ import { type Reading, readPlain } from "../../shared/text/read.ts";
 import { Augmentation } from "../corpus/augmentation.ts";
 import { type Corpus, encodeCorpus } from "../corpus/corpus.ts";
 import type { Dataset } from "../corpus/dataset.ts";
-import { type Sampler, sentenceSampler, streamSampler, textSampler } from "../corpus/samplers.ts";
+import { type Sampler, sentenceSampler, streamSampler, textSampler, windowSampler } from "../corpus/samplers.ts";
 import { featureKeys, mixesScripts, pieceKeys } from "../corpus/vocabularies.ts";
 import { trainerOf } from "../model/heads/index.ts";
 import type { HeadTrainer, Objective } from "../model/heads/kind.ts";
@@ -65,11 +65,13 @@ function samplerFor(
   corpus: Corpus,
   sequences: Sequences,
   gaps: boolean,
-  { unit, seed, augment }: TaskSettings,
+  { kinds, settings: { unit, seed, augment, joining: start = DEFAULTS.joining.start } }: Design,
 ): Sampler {
   if (sequences === "stream") return streamSampler(corpus, STREAM_LENGTH[unit], seed);
-  if (sequences === "texts") return textSampler(corpus);
-  const joining = gaps ? DEFAULTS.joining : { start: 0, grow: 0, strangers: 0 };
+  if (sequences === "texts") return (kinds.includes("tags") ? windowSampler : textSampler)(corpus);
+  const joining = gaps
+    ? { ...DEFAULTS.joining, start, grow: Math.max(DEFAULTS.joining.grow, start) }
+    : { start: 0, grow: 0, strangers: 0 };
   return sentenceSampler(corpus, augment ? joining : { ...joining, strangers: 0 });
 }
 
@@ -94,6 +96,13 @@ export function aboutOf({ settings, earlier }: Pick<Design, "settings" | "earlie
   return { description, language, sample, licence, credit };
 }
 
+/** A tagger keeps those of the model that it starts from, unless it is given others. */
+function recognisersFor({ dataset, settings: { recognisers }, earlier }: Design): readonly string[] | undefined {
+  if (dataset.task === "ner") return recognisers ?? earlier?.manifest.recognisers;
+  if (recognisers) throw new SpanletError("Only a tagger can have recognisers. Leave out --recognisers.");
+  return undefined;
+}
+
 /** Builds the vocabularies, from the training examples alone, and states the architecture. */
 export async function assemble(design: Design): Promise<Assembly> {
   const { dataset, settings, kinds, earlier, cuts, transformer } = design;
@@ -108,13 +117,16 @@ export async function assemble(design: Design): Promise<Assembly> {
       "The training texts hold only markup, which a model does not read. Give it texts with words.",
     );
   }
-  const sampler = samplerFor(corpus, sequences, gaps, settings);
+  const sampler = samplerFor(corpus, sequences, gaps, design);
   const augmentation = gaps && settings.augment ? new Augmentation(corpus, sequences === "texts") : undefined;
   const base = earlier && isBase(earlier) ? earlier : undefined;
-  const objectives = kinds.map((kind) => {
-    const head = earlier?.manifest.heads.find((one) => one.kind === kind);
+  const objectives = kinds.map((kind, i) => {
+    const place = i - kinds.indexOf(kind);
+    const head = earlier?.manifest.heads.filter((one) => one.kind === kind)[place];
     const own = earlier && head && { head, tensors: earlier.tensors };
     return trainerOf(kind).objective({
+      place,
+      kinds,
       corpus,
       teacher: dataset.teacher,
       labels: dataset.labels,
@@ -141,6 +153,7 @@ export async function assemble(design: Design): Promise<Assembly> {
   const parts: ModelParts = {
     manifest: {
       about: aboutOf(design),
+      recognisers: recognisersFor(design),
       embedder: { features, gaps, width, pieces, frozen: frozen && true, cuts, transformer },
       encoder: layers > 0 ? { ...encoder, skip } : undefined,
       heads: objectives.map(({ head }) => head),
@@ -154,5 +167,6 @@ export async function assemble(design: Design): Promise<Assembly> {
       ...objectives.map(({ tensors }) => tensors),
     ),
   };
+  Object.assign(parts.tensors, ...objectives.map((objective) => objective.summarise?.(parts)));
   return { parts, corpus, sampler, augmentation, objectives, vectorsNote: vectors.note };
 }

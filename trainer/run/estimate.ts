@@ -105,9 +105,12 @@ export async function estimate(trials: readonly Trial[]): Promise<Estimate> {
   for (const objective of first.objectives) calibrated.push(await objective.calibrate?.(heldOut));
 
   const floats = trials.map(({ run, weights, network }) => floatModel(run, weights, network, calibrated));
-  const files = trials.map(({ run, weights }) =>
-    modelOf(readModelFile(exportModel(int8Parts(run, weights, calibrated))), run.context?.rows),
-  );
+  const files = trials.map(({ run, weights }) => {
+    const { manifest, tensors } = int8Parts(run, weights, calibrated);
+    // The float model is the network alone, so the file that it is compared with must be too.
+    const bytes = exportModel({ manifest: { ...manifest, recognisers: undefined }, tensors });
+    return modelOf(readModelFile(bytes), run.context?.rows);
+  });
   const [unquantised, quantised] = [pooled(floats, trials), pooled(await Promise.all(files), trials)];
   const examples = trials.flatMap(devOf);
   const { scores: float } = await measure(unquantised, examples);

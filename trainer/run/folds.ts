@@ -37,7 +37,8 @@ export function foldsOf(dataset: Dataset, seed: number, log: Reporter["log"]): D
   const { sides, caveat, first } = divide(dataset, seed);
   if (caveat) log(`warning: ${caveat}`);
   const labels = {
-    names: [...countLabels(train, task === "ner" ? "spans" : "labels").keys()],
+    entities: [...countLabels(train, "spans").keys()],
+    classes: [...countLabels(train, "labels").keys()],
     multiLabel: train.some((example) => example.labels?.length !== 1),
   };
   return sides.slice(first, first + Math.ceil((FOLDS * ENOUGH_HELD_OUT) / lengthOf(train))).map((dev) => {

@@ -32,6 +32,8 @@ export const mainScoreOf = (scores: Scores): string =>
 /** How far `scores` fall short of `reference`: in points, or in per cent of perplexity. */
 export function shortfall(scores: Scores, reference: Scores): number {
   const name = mainScoreOf(scores);
+  // A tagger with classes answers for both.
+  if ("exactMatch" in scores) return 50 * (reference.f1 - scores.f1 + reference.accuracy - scores.accuracy);
   return 100 * (name === "perplexity" ? scores[name] / reference[name] - 1 : reference[name] - scores[name]);
 }
 

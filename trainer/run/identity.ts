@@ -21,7 +21,9 @@ const INCIDENTAL = new Set(
     ...["sentenceTeacher", "sentenceData"],
     ...Object.keys(dataOptions.shape),
     ...["backend", "threads", "resume", "maxDrop"],
-    ...["description", "modelLanguage", "sample", "licence", "credit"],
+    // It shows in the data's digest.
+    "nested",
+    ...["description", "modelLanguage", "sample", "licence", "credit", "recognisers"],
   ].map(flagOf),
 );
 

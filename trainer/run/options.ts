@@ -6,6 +6,8 @@ import type { Scores } from "./history.ts";
 export interface TrainOptions extends Partial<Reporter> {
   /** Called when the first step is about to start. When its signal aborts, the run saves a checkpoint and returns. */
   readonly interruption?: () => AbortSignal;
+  /** On little data, adds `advice` to the result. That takes a further short run, on half of the data. */
+  readonly advise?: boolean;
 }
 
 export type TrainResult =
@@ -15,4 +17,6 @@ export type TrainResult =
       readonly float: Scores;
       readonly int8: Scores;
       readonly tables: readonly (readonly string[])[][];
+      /** A line on what to do next. */
+      readonly advice?: string;
     };

@@ -3,7 +3,6 @@ import { Featurizer } from "../../shared/embedder/featurizer.ts";
 import { SpanletError } from "../../shared/errors.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
 import { describeNetwork } from "../../shared/file/spec.ts";
-import { HEAD_KINDS, type Head } from "../../shared/heads/index.ts";
 import type { Task } from "../../shared/model.ts";
 import { Random } from "../../shared/random.ts";
 import { CUTS } from "../../shared/text/cuts.ts";
@@ -24,6 +23,7 @@ import { whole } from "../system/terminal.ts";
 import { ContextCache, openContext, reopenContext } from "../transformers/context.ts";
 import { type Assembly, assemble, type Design } from "./assemble.ts";
 import { feedOf, type Source } from "./batches.ts";
+import { kindsFor } from "./kinds.ts";
 import type { Trainable } from "./supervise.ts";
 
 /** A run that is ready for its first step. */
@@ -31,9 +31,6 @@ export interface Prepared extends Trainable, Pick<Assembly, "objectives"> {
   readonly design: Design;
   readonly context?: ContextCache;
 }
-
-export const kindsFor = (task: Task): Head["kind"][] =>
-  (Object.keys(HEAD_KINDS) as Head["kind"][]).filter((kind) => HEAD_KINDS[kind].task === task);
 
 /** The frozen transformer that the run asks for, or that the model of `--from` reads. */
 async function contextFor(
@@ -74,7 +71,8 @@ export function sourceOf(assembly: Omit<Assembly, "vectorsNote">, settings: Nois
     const targets: Record<string, Targets> = {};
     for (const objective of objectives) {
       const { bags, ...own } = objective.targets(passages, random);
-      targets[objective.head.name] = own;
+      // With nothing to predict, as when no entity has another inside it, a head sits the step out.
+      if (own.gold.length > 0 || !own.parents) targets[objective.head.name] = own;
       Object.assign(inputs.bags, bags);
     }
     const states = context?.read(passages.flatMap(({ segments }) => segments.map(windowOf)));
@@ -83,15 +81,15 @@ export function sourceOf(assembly: Omit<Assembly, "vectorsNote">, settings: Nois
   return { sampler, shard };
 }
 
-/** Builds the model that suits a dataset, with its initial weights. `kinds` are its heads, by default those of the task. */
+/** Builds the model that suits a dataset, with its initial weights. `kinds` are its heads, by default those that the data calls for. */
 export async function prepare(
   given: Settings,
   dataset: Dataset,
   earlier: ModelFile | undefined,
   reporter: Reporter,
-  kinds = kindsFor(dataset.task),
+  kinds = kindsFor(dataset, reporter.log),
 ): Promise<Prepared> {
-  const resolved = resolveSettings(given, dataset.task, earlier, isSmall(dataset.train));
+  const resolved = resolveSettings(given, dataset.task, earlier, isSmall(dataset.train), kinds.includes("classes"));
   const context = await contextFor(given, dataset.task, earlier);
   const transformer = context?.context.source;
   const needed = [...cutsNeededBy(dataset.train), ...(earlier?.manifest.embedder.cuts ?? [])];

@@ -1,6 +1,7 @@
 import type { Classifier, FileModel, Tagger } from "../../shared/model.ts";
 import type { Dataset } from "../corpus/dataset.ts";
 import type { Example } from "../data/example.ts";
+import { assess, errorsIn } from "../evaluation/scoring/evaluate.ts";
 
 /** How seldom a sound file may be taken for a damaged one. */
 const SIGNIFICANCE = 0.001;
@@ -21,15 +22,8 @@ export function signTest(worse: number, better: number): number {
 
 /** For each text, how many entities or classes the model misses or invents. */
 async function mistakesOf(model: Tagger | Classifier, examples: readonly Example[]): Promise<number[]> {
-  const answers = await model.predictMany(examples.map(({ text, tokens }) => (tokens ? { tokens } : text)));
-  return answers.map((answer, i) => {
-    const { spans = [], labels = [] } = examples[i];
-    const [gold, found] =
-      "entities" in answer
-        ? [spans, answer.entities].map((list) => list.map(({ start, end, label }) => `${start} ${end} ${label}`))
-        : [labels, answer.selected ?? [answer.label]];
-    return 2 * new Set([...gold, ...found]).size - gold.length - found.length;
-  });
+  const assessment = await assess(model, examples);
+  return examples.map((_, text) => errorsIn(assessment, text));
 }
 
 /**

@@ -3,15 +3,15 @@ import type { Task } from "../../shared/model.ts";
 import { checkSplits } from "../check/check.ts";
 import { describeFiles, describeLeak, describeSplit } from "../check/describe.ts";
 import { findLeaks, type Leak, type Split } from "../check/leaks.ts";
-import { devShare, refuseUnlearnable } from "../check/learnable.ts";
+import { devShare, MOST_LABELS, refuseUnlearnable } from "../check/learnable.ts";
 import { unsplitOriginals } from "../check/originals.ts";
 import { type Dataset, isSmall } from "../corpus/dataset.ts";
-import type { Example } from "../data/example.ts";
+import { countLabels, type Example } from "../data/example.ts";
 import type { DataOptions } from "../data/options.ts";
 import { type DataFile, examplesOf, readData } from "../data/read.ts";
 import { firstOf, type Part } from "../data/sources.ts";
 import { splitExamples } from "../data/split.ts";
-import { suitedTo, taskOf } from "../data/task.ts";
+import { suitedTo, taskOf, withBothLabels, withoutInnerSpans } from "../data/task.ts";
 import { counted, percent, printable } from "../system/terminal.ts";
 
 export interface TrainingSources extends DataOptions {
@@ -19,6 +19,7 @@ export interface TrainingSources extends DataOptions {
   readonly dev: readonly string[];
   readonly seed: number;
   readonly task?: Task;
+  readonly nested?: boolean;
 }
 
 type Log = (line: string) => void;
@@ -60,6 +61,22 @@ function holdOut(
   return sides;
 }
 
+/** Whether a tagger also learns the texts' classes. Where the data has any, it says so, or says why not. */
+function learnsBoth(train: readonly Example[], dev: readonly Example[], log: Log): boolean {
+  const classes = countLabels(train, "labels").size;
+  if (classes === 0 || taskOf(train) !== "ner") return false;
+  const obstacle =
+    (!withBothLabels([...train, ...dev]) && "some texts have no class") ||
+    (classes < 2 && "there is only one class") ||
+    (classes > MOST_LABELS.classify && "there are too many classes");
+  log(
+    obstacle
+      ? `warning: only the entities are learned, since ${obstacle}`
+      : "the data has entities and classes, so one model learns both (--task ner or --task classify picks one)",
+  );
+  return !obstacle;
+}
+
 /** Reads and checks all that a run learns from and is measured on. A folder's test part is never read. */
 export async function readTrainingData(sources: TrainingSources, log: Log, mayUseWhole = false): Promise<Dataset> {
   const given = sources.dev.length > 0;
@@ -82,7 +99,9 @@ export async function readTrainingData(sources: TrainingSources, log: Log, mayUs
     sourceIndex >= sources.data.length || (part === "dev" && trains.has(source)) ? "dev" : "train";
   const read = (role: Part): Example[] => examplesOf(files.filter((file) => roleOf(file) === role));
   const task = sources.task ?? taskOf(read("train"));
-  let [train, dev] = [suitedTo(task, read("train")), suitedTo(task, read("dev"))];
+  const both = sources.task === undefined && learnsBoth(read("train"), read("dev"), log);
+  let [train, dev] = [read("train"), read("dev")].map((examples) => suitedTo(task, examples, both));
+  if (sources.nested === false) [train, dev] = [train, dev].map(withoutInnerSpans);
   if (train.length === 0 || (given && dev.length === 0)) {
     throw new SpanletError(`${(train.length === 0 ? sources.data : sources.dev).join(", ")} holds no examples.`);
   }

@@ -26,7 +26,7 @@ import { DataParallel } from "./parallel/data-parallel.ts";
 import type { RunState } from "./state.ts";
 
 /** A run whose output, backend and `--from` model have been checked, and that has yet to be given its data. */
-export interface OpenRun extends Reporter, Pick<TrainOptions, "interruption"> {
+export interface OpenRun extends Reporter, Pick<TrainOptions, "interruption" | "advise"> {
   readonly settings: Settings;
   readonly folder: RunFolder;
   readonly backend: Backend;
@@ -36,13 +36,13 @@ export interface OpenRun extends Reporter, Pick<TrainOptions, "interruption"> {
 /** Finds the mistakes that need no data, so that none waits until a teacher has labelled for an hour. */
 export async function openRun(
   settings: Settings,
-  { log = () => {}, live = false, interruption }: TrainOptions,
+  { log = () => {}, live = false, interruption, advise }: TrainOptions,
 ): Promise<OpenRun> {
   const folder = new RunFolder(settings.out);
   const backend = await selectBackend(settings.backend);
   const { from = "none" } = settings;
   const earlier = from === "none" ? undefined : await openModelFile(from);
-  return { settings, folder, backend, earlier, log, live, interruption };
+  return { settings, folder, backend, earlier, log, live, interruption, advise };
 }
 
 /** A network that is ready for its first step. */
@@ -126,6 +126,7 @@ export async function supervise<Result>(
     };
     const { ending, step, best } = await runLoop(network, job, start, monitor, interruption?.());
     progress.close();
+    monitor.recordEnding({ ending, step, epochs: settings.epochs, patience: settings.patience });
     if (ending === "interrupted") {
       return void log(`saved ${checkpoint} after step ${step}. Run the same command with --resume to go on.`);
     }

@@ -1,10 +1,12 @@
 import { rmSync } from "node:fs";
 import { SpanletError } from "../../shared/errors.ts";
 import type { Dataset } from "../corpus/dataset.ts";
+import { suitedTo } from "../data/task.ts";
 import { exportModel } from "../export/export.ts";
 import type { Settings } from "../settings/schema.ts";
 import { guardCall } from "../system/file-guard.ts";
 import { counted } from "../system/terminal.ts";
+import { adviceOn } from "./advice.ts";
 import { type Start, startsFor } from "./base.ts";
 import { isFormat1Checkpoint } from "./checkpoint.ts";
 import { migrateCheckpoint1 } from "./checkpoint-1.ts";
@@ -45,12 +47,12 @@ function supervised(run: Prepared): Supervised {
 async function trainAndWrite(
   opened: OpenRun,
   run: Prepared,
-  conclude: (trained: Trained) => Promise<Finished>,
+  conclude: (trained: Trained) => Promise<Finished & { readonly advice?: string }>,
 ): Promise<TrainResult> {
   const { folder, settings, log } = opened;
   const result = await supervise(opened, supervised(run), async (trained, monitor, history): Promise<TrainResult> => {
-    const { bytes, float, int8, damage, report, weights } = await conclude(trained);
-    monitor.writePage(report);
+    const { bytes, float, int8, damage, report, weights, advice } = await conclude(trained);
+    monitor.writePage({ ...report, replaced: weights !== trained.weights });
     if (damage !== undefined) {
       throw new SpanletError(
         `The int8 file scores ${damage.toFixed(2)} points below float on dev data, so ${settings.out} was not written. ` +
@@ -61,20 +63,24 @@ async function trainAndWrite(
     rmSync(folder.checkpoint);
     const epoch = weights === trained.weights ? ` from epoch ${bestEpoch(history)?.epoch}` : "";
     log(`wrote ${settings.out} (${(bytes.length / 1e6).toFixed(2)} MB)${epoch}; curves in ${monitor.page}`);
-    return { interrupted: false, float, int8: int8.scores, tables: report.tables };
+    return { interrupted: false, float, int8: int8.scores, tables: report.tables, advice };
   });
   return result ?? { interrupted: true };
 }
 
 async function fitWithDev(opened: OpenRun, dataset: Dataset, starts: readonly Start[]): Promise<TrainResult> {
   const run = await prepare(opened.settings, dataset, starts.at(-1), opened);
+  const advised = async (start: Start, finished: Finished) => ({
+    ...finished,
+    advice: await adviceOn(opened, start, [dataset], finished),
+  });
   return trainAndWrite(opened, run, async (trained) => {
     const finished = await finish(run, trained.weights, await estimate([{ ...trained, run }]));
-    if (starts.length === 1) return finished;
+    if (starts.length === 1) return advised(starts[0], finished);
     const lighter = await withTrials(opened, starts[0], [dataset], async ([trial]) =>
       finish(trial.run, trial.weights, await estimate([trial])),
     );
-    return needsEncoder(opened, lighter, finished) ? finished : lighter;
+    return needsEncoder(opened, lighter, finished) ? advised(starts[1], finished) : advised(starts[0], lighter);
   });
 }
 
@@ -88,8 +94,12 @@ async function fitWhole(opened: OpenRun, dataset: Dataset, starts: readonly Star
   const estimates: Estimate[] = [];
   for (const start of starts) estimates.push(await withTrials(opened, start, folds, estimate));
   const chosen = starts.length > 1 && needsEncoder(opened, estimates[0], estimates[1]) ? 1 : 0;
+  const advice = await adviceOn(opened, starts[chosen], folds, estimates[chosen]);
   const run = await prepare(settings, dataset, starts[chosen], opened);
-  return trainAndWrite(opened, run, ({ weights }) => finish(run, weights, estimates[chosen]));
+  return trainAndWrite(opened, run, async ({ weights }) => ({
+    ...(await finish(run, weights, estimates[chosen])),
+    advice,
+  }));
 }
 
 /** Trains a model on a dataset and writes its int8 file. With `mayChooseBase`, a bundled base stands in for `--from`. */
@@ -103,9 +113,16 @@ export async function fit(opened: OpenRun, dataset: Dataset, mayChooseBase = fal
 export const train = (settings: Settings, options: TrainOptions = {}): Promise<TrainResult> =>
   guardCall(async () => {
     const run = await openRun(settings, options);
-    // A run that format 1 began goes on as it was begun: from no base, and with its dev data held out.
+    // A run that format 1 began goes on as it was begun: from no base, with its dev data held out, and with one head.
     const isOld = settings.resume && (await isFormat1Checkpoint(run.folder.checkpoint));
     // Early stopping needs dev data, and each fold would have a transformer read all the text again.
     const needsDev = settings.patience ?? settings.transformer ?? run.earlier?.manifest.embedder.transformer;
-    return fit(run, await readTrainingData(settings, run.log, !isOld && !needsDev), !isOld);
+    const dataset = await readTrainingData(
+      isOld ? { ...settings, nested: false } : settings,
+      run.log,
+      !isOld && !needsDev,
+    );
+    if (!isOld) return fit(run, dataset, true);
+    const [train, dev] = [dataset.train, dataset.dev].map((examples) => suitedTo(dataset.task, examples));
+    return fit(run, { ...dataset, train, dev });
   });

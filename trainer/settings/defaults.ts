@@ -13,9 +13,13 @@ export const DEFAULTS = {
   /** The size of a classifier's n-gram table, and the share of a text's n-grams that a step leaves out. */
   ngramBytes: 2_000_000,
   ngramDropout: 0.4,
+  /** The share of held-out texts that a classifier refuses when it may abstain. */
+  refusedShare: 0.02,
   augment: true,
   /** How often a tagger's sentence gains the next one, how often such a run grows further, and gains unrelated text. */
   joining: { start: 0.25, grow: 0.75, strangers: 0.12 },
+  /** For each inner layer of tags, the share of all spans that must lie at its depth. */
+  nestedShares: [0.005, 0.02, 0.02],
   /** The size that a model from a base is kept to, by giving what it adds only the room that the base leaves. */
   modelBytes: 8_000_000,
   keepRareWords: false,
@@ -69,6 +73,8 @@ export const FROM_BASE = {
   encoder: { encoderRate: 0.25, dropout: 0.3, embeddingDropout: 0.2, wordDropout: 0.4 },
   /** With small data, a loss for each token teaches more than a CRF's for the whole sequence. */
   small: { head: "softmax" as const, encoderRate: 0.5 },
+  /** A request's slots are long and lie side by side, so they gain from a CRF however little data there is. */
+  both: { head: "crf" as const },
   pooled: { learningRate: 0.004, dropout: 0.3, embeddingDropout: 0, wordDropout: 0 },
 };
 

@@ -53,17 +53,18 @@ export function inheritedFrom(earlier: ModelFile, settings: Settings, task: Task
 const NETWORK_BYTES = 500_000;
 
 /** For a base, or a model that was trained from one: gentler training, and tables that keep the file small. */
-function defaultsFromBase(earlier: ModelFile, task: Task, small: boolean): Partial<TaskSettings> {
+function defaultsFromBase(earlier: ModelFile, task: Task, small: boolean, both: boolean): Partial<TaskSettings> {
   const { embedder, encoder } = earlier.manifest;
   if (task === "lm" || !(isBase(earlier) || embedder.frozen)) return {};
   const tables = Object.entries(earlier.tensors).filter(([name]) =>
     /^(words|features|added|pieces)\.|\.ngrams\./.test(name),
   );
   const room = Math.max(0, DEFAULTS.modelBytes - NETWORK_BYTES - sum(tables, ([, { bytes }]) => bytes.length));
-  const forFeatures = task === "ner" ? room : encoder ? room / 8 : 0;
+  const forFeatures = task === "ner" ? (both ? room / 2 : room) : encoder ? room / 8 : 0;
   return {
     ...FROM_BASE[encoder ? "encoder" : "pooled"],
     ...(small && isBase(earlier) && FROM_BASE.small),
+    ...(both && FROM_BASE.both),
     // A feature takes four bytes for its key, and one for each column.
     maxFeatures: Math.min(BY_TASK[task].maxFeatures, Math.floor(forFeatures / (4 + embedder.width))),
     ngramBytes: Math.min(DEFAULTS.ngramBytes, room - forFeatures),
@@ -73,11 +74,17 @@ function defaultsFromBase(earlier: ModelFile, task: Task, small: boolean): Parti
 export const givenIn = <Given extends object>(settings: Given): Given =>
   Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) as Given;
 
-/** What the user gave, then what the model of `--from` fixes, and then the task's defaults. */
-export function resolveSettings(settings: Settings, task: Task, earlier?: ModelFile, small = false): TaskSettings {
+/** What the user gave, then what the model of `--from` fixes, and then the task's defaults. `both` is set for a tagger with classes. */
+export function resolveSettings(
+  settings: Settings,
+  task: Task,
+  earlier?: ModelFile,
+  small = false,
+  both = false,
+): TaskSettings {
   const resolved = {
     ...BY_TASK[task],
-    ...(earlier && defaultsFromBase(earlier, task, small)),
+    ...(earlier && defaultsFromBase(earlier, task, small, both)),
     ...(earlier && inheritedFrom(earlier, settings, task)),
     ...givenIn(settings),
   } as TaskSettings;

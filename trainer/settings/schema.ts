@@ -3,6 +3,7 @@ import { FEATURES, type FeatureName } from "../../shared/embedder/features.ts";
 import { CELLS } from "../../shared/encoder/recurrent.ts";
 import { UNITS } from "../../shared/heads/language/units.ts";
 import { TASKS } from "../../shared/model.ts";
+import { RECOGNISER_NAMES } from "../../shared/recognisers/names.ts";
 import { BACKEND_NAMES } from "../backends/names.ts";
 import { dataOptions, listed } from "../data/options.ts";
 import { BY_TASK, DEFAULTS, FROM_BASE } from "./defaults.ts";
@@ -18,6 +19,8 @@ const note = (description: string): z.ZodOptional<z.ZodString> =>
 export const pathList = (description: string): z.ZodDefault<z.ZodArray<z.ZodString>> =>
   z.array(path).default([]).meta({ title: "data", description });
 
+const splitAtCommas = (names: unknown): unknown => (Array.isArray(names) ? listed(names.map(String)) : names);
+
 const featureNames = Object.keys(FEATURES) as FeatureName[];
 
 /** The fields that have no default here take one that suits the task and the data: see `defaults.ts`. */
@@ -25,7 +28,8 @@ export const settingsSchema = z.object({
   data: z.array(path).min(1).meta({ title: "data", description: "the training data: files, folders or globs" }),
   dev: pathList("data to choose the best epoch on (default: a split)"),
   out: path.meta({ title: "file.onnx", description: "the model file to write" }),
-  task: z.enum(TASKS).optional().meta({ title: "name", description: "what to learn, if the data does not tell" }),
+  task: z.enum(TASKS).optional().meta({ title: "name", description: "what to learn (default: all that the data has)" }),
+  nested: z.boolean().default(true).describe("learn the entities that lie inside others too, if the data has any"),
   from: path.optional().meta({
     title: "model",
     description: 'a base or model to start from, or "none" (default: a bundled base, if one suits the data)',
@@ -61,13 +65,17 @@ export const settingsSchema = z.object({
   directions: count(2).optional().describe("1 reads forwards only; 2, the default, reads both ways"),
   head: z.enum(["crf", "softmax"]).optional().meta({
     title: "name",
-    description: "a tagger's output layer, by default crf, or softmax for small data from a base",
+    description: "a tagger's output layer, by default crf, or softmax for small data with no classes from a base",
   }),
+  recognisers: z
+    .preprocess(splitAtCommas, z.array(z.enum(RECOGNISER_NAMES)))
+    .optional()
+    .meta({
+      title: "a,b",
+      description: "recognisers that become part of a tagger, such as email,phone (default: those of --from)",
+    }),
   features: z
-    .preprocess(
-      (names) => (Array.isArray(names) ? listed(names.map(String)) : names),
-      z.array(z.enum(featureNames)).min(1),
-    )
+    .preprocess(splitAtCommas, z.array(z.enum(featureNames)).min(1))
     .optional()
     .meta({ title: "a,b", description: `what the network sees of a token's spelling: ${featureNames.join(", ")}` }),
   embedding: width(1024).optional().describe("the width of the features' embeddings"),
@@ -116,6 +124,11 @@ export const settingsSchema = z.object({
   wordDropout: share.optional().describe("how often the features that identify a word are hidden"),
   caseAugmentation: share.optional().describe("the share of sentences shown in lower or upper case"),
   augment: z.boolean().default(DEFAULTS.augment).describe("vary closing marks, quotes, emoji, spacing and line breaks"),
+  joining: share
+    .optional()
+    .describe(
+      `how often a tagger reads a sentence together with the next; raise it if labels depend on the lines before (default: ${DEFAULTS.joining.start})`,
+    ),
   patience: count(10_000)
     .optional()
     .describe("stop after this many epochs with no better dev score (default: a third)"),

@@ -3,6 +3,14 @@ import { dense, keyedRows, type Parameter } from "../../network/parameter.ts";
 import { rowsFor } from "../../onnx/tensor.ts";
 import type { Below } from "../kind.ts";
 
+/** When a text is too unfamiliar to answer: see `familiarity.ts`. */
+export interface Abstention {
+  /** Of each signal, on held-out texts. */
+  readonly means: readonly number[];
+  readonly deviations: readonly number[];
+  readonly threshold: number;
+}
+
 /** Classifies a whole text, from the pooled states and from a linear model over n-grams. */
 export interface ClassesHead {
   readonly kind: "classes";
@@ -14,6 +22,9 @@ export interface ClassesHead {
   readonly threshold?: number;
   /** Set if the pooled states are normalised, as a base's sentence vectors must be. */
   readonly normalised?: boolean;
+  /** How the states are pooled. Without it, by their maximum, or by their mean if there is no encoder. */
+  readonly pooling?: "max" | "mean";
+  readonly abstention?: Abstention;
 }
 
 /** The names of the n-gram model's tensors. */
@@ -21,6 +32,12 @@ export const ngramNames = ({ name }: Pick<ClassesHead, "name">): Record<"keys" |
   keys: `${name}.ngrams.keys`,
   idf: `${name}.ngrams.idf`,
   table: `${name}.ngrams.table`,
+});
+
+/** The names of the tensors that say where each class's training texts lie. A model with nothing pretrained lacks them. */
+export const centroidNames = ({ name }: Pick<ClassesHead, "name">): Record<"centre" | "table", string> => ({
+  centre: `${name}.centroids.centre`,
+  table: `${name}.centroids.table`,
 });
 
 export function describeClasses(head: ClassesHead, { width, encoder, tensors }: Below): Omit<HeadSpec, "name"> {
@@ -38,7 +55,7 @@ export function describeClasses(head: ClassesHead, { width, encoder, tensors }: 
   };
   return {
     layers: [
-      { op: encoder ? "max-pool" : "mean-pool" },
+      { op: `${head.pooling ?? (encoder ? "max" : "mean")}-pool` },
       ...(head.normalised ? [{ op: "normalise" } as const] : []),
       { op: "dense", ...dense(head.name, width, head.labels.length, [undefined, labels]) },
     ],

@@ -3,7 +3,15 @@ import { dense, type Parameter } from "../../network/parameter.ts";
 import type { Below } from "../kind.ts";
 import { TagSet } from "./tag-set.ts";
 
-/** Gives each token a BIOES tag. */
+/** The labels that the training texts of one class have. */
+export interface ClassUsage {
+  readonly name: string;
+  readonly labels: readonly string[];
+  /** The probability that a further text of the class has some other label. */
+  readonly novelty: number;
+}
+
+/** Gives each token a BIOES tag. Where entities nest, it tags the outermost. */
 export interface TagsHead {
   readonly kind: "tags";
   readonly name: string;
@@ -16,13 +24,15 @@ export interface TagsHead {
   readonly projection?: number;
   /** Set if no span may begin or end at the hyphen or the apostrophe inside a word. */
   readonly wholeCompounds?: boolean;
+  /** If the model also gives each text one class: see `class-guide.ts`. */
+  readonly byClass?: readonly ClassUsage[];
 }
 
 export const transitionsName = ({ name }: Pick<TagsHead, "name">): string => `${name}.transitions`;
 
 export const projectionName = ({ name }: Pick<TagsHead, "name">): string => `${name}.projection`;
 
-export function describeTags(head: TagsHead, { width }: Below): Omit<HeadSpec, "name"> {
+export function describeTags(head: Omit<TagsHead, "kind">, { width }: Below): Omit<HeadSpec, "name"> {
   const tags = new TagSet(head.labels);
   const names = (): string[] => tags.names();
   const transitions: Parameter = {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { counts, marked, readOne } from "../testing.ts";
+import { conllLines } from "../write.ts";
 
 const conllu = (id, word, misc) => `${id}\t${word}\t_\tX\t_\t_\t0\tdep\t_\t${misc}\n`;
 
@@ -48,12 +49,6 @@ test("sentences know their line and document", async () => {
   expect(examples.map(({ document }) => document === examples[0].document)).toEqual([true, true, false]);
 });
 
-test("two columns of tags need a choice", async () => {
-  const file = "Bank B-ORG O\nof I-ORG O\nOslo I-ORG B-LOC\n";
-  await expect(readOne("a.conll", file)).rejects.toThrow(/columns 2 and 3.*--label-column/);
-  expect(marked(await readOne("a.conll", file, { labelColumn: "3" }))).toEqual(["Bank of [Oslo LOC]"]);
-});
-
 test.each([
   ["a zero for O", "a B-X\nb 0\n", /a\.conll:2: "0" is not a tag/],
   ["a prefix alone", "a B-X\nb I-\n", /a\.conll:2: "I-" is not a tag/],
@@ -89,6 +84,21 @@ test.each([
   ["CoNLL-U with bare tags", conllu(1, "Ida", "SpaceAfter=No|B-PER") + conllu(2, "sails", "O"), "[Ida PER] sails"],
 ])("%s", async (_, content, expected) => {
   expect(marked(await readOne("a.conll", content))).toEqual([expected]);
+});
+
+const NESTED = "Bank\tB-ORG\tO\nof\tI-ORG\tO\nRiga\tI-ORG\tB-LOC\n\nIda\tB-PER\tO\nsails\tO\tO\n\n";
+
+test("an inner column of tags gives nested entities, which are written back as they came", async () => {
+  const dataset = await readOne("a.conll", NESTED);
+  expect([marked(dataset), counts(dataset)]).toEqual([["[Bank of [Riga LOC] ORG]", "[Ida PER] sails"], {}]);
+  expect([...conllLines(dataset.examples, "iob2")].join("")).toBe(NESTED);
+  expect(marked(await readOne("a.conll", NESTED, { labelColumn: "2" }))[0]).toBe("[Bank of Riga ORG]");
+});
+
+test("a column that marks the same ranges again is read only if it is named", async () => {
+  const fine = "Riga\tB-LOC\tB-CITY\nsleeps\tO\tO\n";
+  await expect(readOne("a.conll", fine)).rejects.toThrow("as nested entities with --label-column 2,3");
+  expect(marked(await readOne("a.conll", fine, { labelColumn: "2,3" }))).toEqual(["[[Riga CITY] LOC] sleeps"]);
 });
 
 test("entities that are not read are counted", async () => {

@@ -2,13 +2,14 @@ import { SpanletError } from "../../../shared/errors.ts";
 import type { Example } from "../example.ts";
 import { firstLines, linesOf, wordsOf } from "../lines.ts";
 import { watchMemory } from "../memory.ts";
-import type { DataOptions } from "../options.ts";
+import { type DataOptions, listed } from "../options.ts";
 import { JSONL_ADVICE, quote, unreadLabels } from "../problems.ts";
 import { chosenIndex } from "../records/fields.ts";
 import type { Reading } from "../records/reader.ts";
-import { areChunks, areTags, type Sentence, taggedExamples } from "../records/tags.ts";
+import { areChunks, areTags } from "../records/tags.ts";
 import { commonest, shareOf } from "../tally.ts";
 import type { TextFile } from "../text.ts";
+import { liesInside, type NestedSentence, nestedExamples } from "./inner-columns.ts";
 
 interface Layout {
   readonly tabs: boolean;
@@ -56,10 +57,19 @@ function layoutOf(file: TextFile, options: DataOptions): Layout {
   return { tabs, width, numbered, conllu: numbered && width === 10, header, rows };
 }
 
+const columnOf = ({ rows }: Layout, column: number): string[] => rows.map((row) => row[column] ?? "");
+
+/** The columns right after `outer` that each hold entities inside those of the one before. */
+function innerColumns(layout: Layout, outer: number): number[] {
+  const [around, tags] = [outer, outer + 1].map((column) => columnOf(layout, column));
+  const nests = outer + 1 < layout.width && areTags(tags) && !areChunks(tags) && liesInside(tags, around);
+  return nests ? [outer + 1, ...innerColumns(layout, outer + 1)] : [];
+}
+
 /** The columns that hold entity tags. A column of phrase chunks does not, nor one of only `O` beside a better one. */
-function tagColumns({ rows, width }: Layout): number[] {
-  const valuesOf = (column: number): string[] => rows.map((row) => row[column] ?? "");
-  const tagged = Array.from({ length: width }, (_, i) => i).filter((column) => areTags(valuesOf(column)));
+function tagColumns(layout: Layout): number[] {
+  const valuesOf = (column: number): string[] => columnOf(layout, column);
+  const tagged = Array.from({ length: layout.width }, (_, i) => i).filter((column) => areTags(valuesOf(column)));
   const entities = tagged.filter((column) => !areChunks(valuesOf(column)));
   const used = entities.filter((column) => valuesOf(column).some((value) => value !== "O"));
   return [used, entities.slice(-1), tagged].find((columns) => columns.length > 0) ?? [];
@@ -79,24 +89,28 @@ function chooseColumns(
   file: TextFile,
   layout: Layout,
   { options, explain }: Reading,
-): { token: number; tag: number; found: number[] } {
+): { token: number; tag: number; inner: number[]; found: number[] } {
   const { header, width, numbered, conllu } = layout;
   const keys = header ?? Array.from({ length: width }, () => "");
   const named = (flag: string, name?: string): number | undefined =>
     name && name !== "none" ? chosenIndex(flag, name, keys, { file: file.path, line: 1 }) : undefined;
   const found = tagColumns(layout).filter((column) => !conllu || column > 2);
-  const tag = named("--label-column", options.labelColumn) ?? found[0] ?? width - 1;
-  if (found.length > 1 && options.labelColumn === undefined) {
-    const columns = found.map((column) => column + 1).join(" and ");
+  const chosen = listed([options.labelColumn ?? ""]).flatMap((name) => named("--label-column", name) ?? []);
+  const tag = chosen[0] ?? found[0] ?? width - 1;
+  const inner = options.labelColumn === undefined ? innerColumns(layout, tag) : chosen.slice(1);
+  if (options.labelColumn === undefined && found.slice(1).some((column) => !inner.includes(column))) {
+    const columns = found.map((column) => column + 1);
     throw new SpanletError(
-      `${file.path}:1: columns ${columns} hold tags. Choose one, as in --label-column ${tag + 1}.`,
+      `${file.path}:1: columns ${columns.join(" and ")} hold tags. Choose one, as in --label-column ${tag + 1}, ` +
+        `or read them as nested entities with --label-column ${columns}.`,
     );
   }
   const given =
     named("--text-column", options.textColumn) ?? header?.findLastIndex((name) => TOKEN_HEADER.test(name)) ?? -1;
   const token = given >= 0 ? given : Number(numbered || tag === 0);
-  explain(`tokens in column ${token + 1}, tags in column ${tag + 1}`);
-  return { token, tag, found };
+  const nested = inner.length > 0 ? `, inner tags in ${inner.map((column) => column + 1).join(" and ")}` : "";
+  explain(`tokens in column ${token + 1}, tags in column ${tag + 1}${nested}`);
+  return { token, tag, inner, found };
 }
 
 /** A token a line and a blank line after each sentence: CoNLL-2002 and 2003, WNUT, `.iob2` and CoNLL-U. */
@@ -106,10 +120,10 @@ export function readConll(file: TextFile, reading: Reading): Iterable<Example> {
   if (shareOf(rows, (row) => row.every((cell) => /.[|/_](O|[BIESLU]-\S+)$/.test(cell))) > 0.5) {
     throw unreadLabels({ file: file.path, line: 1 }, `each word has its tag attached, as in ${quote(rows[0][0])}`);
   }
-  const { token, tag, found } = chooseColumns(file, layout, reading);
+  const { token, tag, inner, found } = chooseColumns(file, layout, reading);
   const inMisc = layout.conllu && tag === width - 1;
-  const sentences: Sentence[] = [];
-  let open: { tokens: string[]; tags: string[]; lines: number[] } | undefined;
+  const sentences: NestedSentence[] = [];
+  let open: { tokens: string[]; tags: string[]; inner: string[][]; lines: number[] } | undefined;
   let document: string | undefined;
   let headerDue = layout.header !== undefined;
   for (const [text, line] of linesOf(file)) {
@@ -139,20 +153,21 @@ export function readConll(file: TextFile, reading: Reading): Iterable<Example> {
       continue;
     }
     for (let i = 1; i < cells.length; i++) {
-      if (i === tag || !cells[i].startsWith("B-") || (i < width && !found.includes(i))) continue;
+      if (i === tag || inner.includes(i) || !cells[i].startsWith("B-") || (i < width && !found.includes(i))) continue;
       reading.problems.add("other-column", { file: file.path, line }, `${quote(cells[i])} is in column ${i + 1}.`);
     }
     if (!open) {
-      open = { tokens: [], tags: [], lines: [] };
+      open = { tokens: [], tags: [], inner: inner.map(() => []), lines: [] };
       sentences.push({ ...open, document, origin: { file: file.path, line } });
     }
     open.tokens.push(SPREADSHEET_TOKENS.get(cells[token]) ?? cells[token] ?? "");
     open.tags.push(inMisc ? (MISC_TAG.exec(cells[tag])?.findLast(Boolean) ?? "O") : cells[tag]);
+    for (let depth = 0; depth < inner.length; depth++) open.inner[depth].push(cells[inner[depth]] || "O");
     watchMemory(file.path);
     open.lines.push(line);
   }
   if (!inMisc || sentences.some(({ tags }) => tags.some((value) => value !== "O"))) {
-    return taggedExamples(sentences, reading);
+    return nestedExamples(sentences, reading);
   }
   reading.explain("no NE= tags, so read as text");
   if (/[\t|]Entity=/.test(file.text) && !reading.textsOnly) {

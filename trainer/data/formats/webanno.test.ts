@@ -40,7 +40,7 @@ test("spans may be stacked, end inside a token, or cross sentences", async () =>
     "2-1 18-21 May DATE[3]",
   );
   const dataset = await readOne("a.tsv", file);
-  expect([marked(dataset), counts(dataset).overlap]).toEqual([["[Bank Riga ORG]'s on [3. May DATE]"], 1]);
+  expect([marked(dataset), counts(dataset).overlap]).toEqual([["[Bank [Riga LOC] ORG]'s on [3. May DATE]"], undefined]);
 });
 
 test("two layers need a choice, and a layer with no feature gives its own name", async () => {

@@ -17,6 +17,10 @@ import type { Weights } from "../weights.ts";
 export interface HeadSource<Head> {
   /** For one of several heads of a kind. */
   readonly name?: string;
+  /** How many heads of its kind come before it. */
+  readonly place?: number;
+  /** The kinds of all the model's heads. */
+  readonly kinds?: readonly string[];
   readonly corpus: Corpus;
   readonly teacher?: Dataset["teacher"];
   readonly labels?: Dataset["labels"];
@@ -42,6 +46,8 @@ export interface Objective<Head> {
   readonly initial?: Weights;
   /** What the head should give for some passages, and the rows of its sparse parameters that the loss reads. */
   targets(passages: readonly Passage[], random: Random): Targets & Partial<Pick<Shard, "bags">>;
+  /** What the head keeps of its training data, as the pretrained tables of this model see it. */
+  summarise?(parts: ModelParts): Tensors;
   /** Fits on held-out data what training leaves open. */
   calibrate?(heldOut: readonly HeldOut[]): Promise<Head>;
   /** The same head in the form that is quickest to serve, with the weights that differ. */

@@ -1,7 +1,9 @@
 import { Branches, logitsOf, probabilitiesOf, type Scored } from "../../../../shared/heads/classes/branches.ts";
+import { Signals } from "../../../../shared/heads/classes/familiarity.ts";
 import type { ClassesHead } from "../../../../shared/heads/classes/head.ts";
 import { scoreClasses } from "../../../evaluation/scoring/classes.ts";
 import type { HeldOut } from "../kind.ts";
+import { fitAbstention } from "./abstention.ts";
 
 /** Pulls the blend towards the even one, so that a small dev set with no mistakes cannot make every score 1. */
 const PRIOR = 2;
@@ -43,14 +45,20 @@ function fitBlend(head: ClassesHead, scored: readonly Scored[], gold: Gold): Cla
   return best.blend;
 }
 
-/** Fits the blend of a classifier's branches so that its scores are probabilities, and its threshold for the best F1. */
+/** Fits the blend of a classifier's branches so that its scores are probabilities, when it abstains, and its threshold for the best F1. */
 export async function calibrate(start: ClassesHead, heldOut: readonly HeldOut[]): Promise<ClassesHead> {
-  let scored: Scored[] = [];
+  const folds: Scored[][] = [];
   for (const { runtime, examples } of heldOut) {
-    scored = scored.concat(await new Branches(start, runtime).score(examples.map(({ text }) => text)));
+    folds.push(await new Branches(start, runtime).score(examples.map(({ text }) => text)));
   }
+  const scored = folds.flat();
   const gold = heldOut.flatMap(({ examples }) => examples.map(({ labels = [] }) => labels));
-  const head = { ...start, blend: fitBlend(start, scored, gold) };
+  const blended = { ...start, blend: fitBlend(start, scored, gold) };
+  const signals = heldOut.flatMap(({ runtime }, fold) => {
+    const own = new Signals(blended, runtime);
+    return folds[fold].flatMap((one) => (one.tokens.starts.length > 0 ? [own.of(one, logitsOf(one, blended))] : []));
+  });
+  const head = { ...blended, abstention: fitAbstention(signals) };
   if (head.threshold === undefined) return head;
 
   const probabilities = scored.map((one) => probabilitiesOf(logitsOf(one, head), true));

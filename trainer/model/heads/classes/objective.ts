@@ -5,6 +5,7 @@ import type { TrainingExample } from "../../../corpus/dataset.ts";
 import { MASKED, type SoftTargets } from "../../shard.ts";
 import type { HeadSource, Objective } from "../kind.ts";
 import { labelSet } from "../labels.ts";
+import { centroidTensors } from "./abstention.ts";
 import { calibrate } from "./calibration.ts";
 import { ngramTensors, withNgramDropout } from "./ngrams.ts";
 
@@ -25,7 +26,7 @@ export function objective(source: HeadSource<ClassesHead>): Objective<ClassesHea
   const { name = "classes", corpus, teacher, earlier, base } = source;
   const given = corpus.texts.map(({ example: { labels = [] } }) => labels);
   const labels = labelSet(
-    [...given.flat(), ...(teacher?.labels ?? []), ...(source.labels?.names ?? [])],
+    [...given.flat(), ...(teacher?.labels ?? []), ...(source.labels?.classes ?? [])],
     earlier?.head.labels,
     MOST_LABELS.classify,
   );
@@ -42,6 +43,8 @@ export function objective(source: HeadSource<ClassesHead>): Objective<ClassesHea
     blend: { network: 0.5, ngrams: 0.5, bias: 0 },
     ...(multiLabel && { threshold: 0.3 }),
     ...((earlier?.head.normalised || (base && !base.manifest.encoder)) && { normalised: true }),
+    // Beside tags, whose states must each describe their own token, the mean does better than the maximum.
+    pooling: earlier ? earlier.head.pooling : source.kinds?.includes("tags") ? "mean" : undefined,
   };
   const tensors = ngramTensors(head, source);
   const index = new NgramIndex(head, tensors);
@@ -52,6 +55,7 @@ export function objective(source: HeadSource<ClassesHead>): Objective<ClassesHea
   return {
     head,
     tensors,
+    summarise: (parts) => centroidTensors(head, corpus.texts, parts),
     calibrate: (heldOut) => calibrate(head, heldOut),
     targets(passages, random) {
       const texts = passages.map(({ segments }) => segments[0].text);

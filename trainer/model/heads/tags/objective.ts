@@ -1,10 +1,12 @@
 import type { TagsHead } from "../../../../shared/heads/tags/head.ts";
+import { outermost } from "../../../../shared/heads/tags/nesting.ts";
 import { TagSet } from "../../../../shared/heads/tags/tag-set.ts";
 import { MOST_LABELS } from "../../../check/learnable.ts";
 import type { Passage } from "../../../corpus/passage.ts";
 import { MASKED, type SoftTargets } from "../../shard.ts";
 import type { HeadSource, Objective } from "../kind.ts";
 import { labelSet } from "../labels.ts";
+import { classUsages } from "./class-usages.ts";
 import { keepsCompoundsWhole } from "./compounds.ts";
 import { consistencyWeight } from "./consistency.ts";
 import { projectionOf, withoutProjection } from "./projection.ts";
@@ -31,9 +33,14 @@ function softTargets(passages: readonly Passage[], tagSet: TagSet, untaught: rea
 
 export function objective(source: HeadSource<TagsHead>): Objective<TagsHead> {
   const { name = "entities", corpus, teacher, labels, settings, earlier, base } = source;
+  const texts = corpus.texts.map((text) => ({ ...text, spans: outermost(text.spans) }));
   const found = corpus.texts.flatMap(({ example: { spans = [] } }) => spans.map(({ label }) => label));
   const tagSet = new TagSet(
-    labelSet([...found, ...(teacher?.labels ?? []), ...(labels?.names ?? [])], earlier?.head.labels, MOST_LABELS.ner),
+    labelSet(
+      [...found, ...(teacher?.labels ?? []), ...(labels?.entities ?? [])],
+      earlier?.head.labels,
+      MOST_LABELS.ner,
+    ),
   );
   const untaught = [...new Array(tagSet.outside).keys()].filter(
     (tag) => !teacher?.labels.includes(tagSet.labelOf(tag)),
@@ -45,16 +52,17 @@ export function objective(source: HeadSource<TagsHead>): Objective<TagsHead> {
       name,
       labels: tagSet.labels,
       crf: settings.head === "crf",
-      consistency: consistencyWeight(corpus.texts),
+      consistency: consistencyWeight(texts),
       projection: projection?.width,
-      wholeCompounds: keepsCompoundsWhole(corpus.texts),
+      wholeCompounds: keepsCompoundsWhole(texts),
+      ...(source.kinds?.includes("classes") && { byClass: classUsages(texts, earlier?.head.byClass) }),
     },
     initial: projection?.weights,
     simplify: projection && withoutProjection,
     targets(passages) {
       // Where a teacher's probabilities are the target, the hard tags are all `O`, and the residuals make up the rest.
       const tags = passages.flatMap(({ tokens, spans, candidates }) => [
-        ...tagSet.encode(candidates ? [] : spans, tokens.length),
+        ...tagSet.encode(candidates ? [] : outermost(spans), tokens.length),
       ]);
       return {
         gold: new Int32Array(tags),

@@ -16,7 +16,10 @@ export function projectionOf({ manifest, tensors }: ModelParts, name: string): {
   return { width: bias.length, weights: { [`${own}.weights`]: weights, [`${own}.bias`]: bias } };
 }
 
-export function withoutProjection(head: TagsHead, weights: Weights): { head: TagsHead; weights: Weights } {
+export function withoutProjection<Head extends Pick<TagsHead, "name" | "projection">>(
+  head: Head,
+  weights: Weights,
+): { head: Head; weights: Weights } {
   const [lower, upper] = [projectionName(head), head.name];
   const bias = weights[`${upper}.bias`];
   const emissions = { values: weights[`${upper}.weights`], width: bias.length };

@@ -1,0 +1,51 @@
+import type { Outputs } from "../../network/batch.ts";
+import type { Tokenized } from "../../text/tokenizer.ts";
+import type { Window } from "../../text/windows.ts";
+import { Branches, logitsOf, probabilitiesOf, type Scored } from "../classes/branches.ts";
+import { type Answerer, answererOf } from "../classes/classifier.ts";
+import type { ClassesHead } from "../classes/head.ts";
+import type { Runtime } from "../kind.ts";
+import { ClassGuide } from "./class-guide.ts";
+import type { ClassUsage } from "./head.ts";
+import type { TagSet } from "./tag-set.ts";
+
+/** The classes of a tagger that has both heads. They come from the same runs of the network as its tags. */
+export class TextClasses {
+  readonly answer: Answerer;
+  private readonly branches: Branches;
+  private readonly guide: ClassGuide;
+
+  constructor(
+    private readonly head: ClassesHead,
+    runtime: Runtime,
+    tags: TagSet,
+    usages: readonly ClassUsage[] = [],
+  ) {
+    this.branches = new Branches(head, runtime);
+    this.guide = new ClassGuide(tags, head.labels, usages);
+    this.answer = answererOf(head, runtime);
+  }
+
+  /** A text's scores, before the network has read any of it. */
+  begin({ text, tokens }: Tokenized): Scored {
+    const ngrams = this.branches.scoreNgrams({ text, tokens });
+    return { text, tokens, ngrams, network: new Float32Array(ngrams.length) };
+  }
+
+  /** Adds the scores of a window, which is this `sequence` of the outputs, and lets them inform its `emissions`. */
+  collect(scored: Scored, { first, last }: Window, outputs: Outputs, sequence: number, emissions: Float32Array): void {
+    const { name, labels, threshold } = this.head;
+    const network = outputs[name].subarray(sequence * labels.length, (sequence + 1) * labels.length);
+    const share = (last - first) / scored.tokens.starts.length;
+    for (let label = 0; label < labels.length; label++) scored.network[label] += share * network[label];
+    // Several classes are no distribution to take a mean over.
+    if (threshold !== undefined) return;
+    this.guide.inform(
+      emissions,
+      probabilitiesOf(
+        logitsOf({ text: scored.text, tokens: scored.tokens, ngrams: scored.ngrams, network }, this.head),
+        false,
+      ),
+    );
+  }
+}
