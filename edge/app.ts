@@ -32,8 +32,11 @@ function configured(defaults?: Bindings): MiddlewareHandler<AppEnv> {
   const known = new WeakMap<Bindings, Settings>();
   return async (c, next) => {
     const env = c.env ?? NO_BINDINGS;
-    const settings = known.get(env) ?? (await readSettings({ ...defaults, ...env }));
-    known.set(env, settings);
+    let settings = known.get(env);
+    if (!settings) {
+      settings = await readSettings({ ...defaults, ...env });
+      known.set(env, settings);
+    }
     c.set("settings", settings);
     try {
       if (settings.origins.length === 0) await next();

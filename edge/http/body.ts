@@ -71,7 +71,7 @@ async function readInChunks(c: AppContext, reader: Reader, most: number): Promis
 }
 
 /** The request's body. One that is too long is refused by its stated length, or else once too much of it has come. */
-export async function limitedBody(c: AppContext): Promise<ArrayBuffer | Uint8Array> {
+export function limitedBody(c: AppContext): Promise<ArrayBuffer | Uint8Array> {
   const { raw } = c.req;
   const limit = c.get("settings").limits.body_bytes;
   const header = raw.headers.has("Transfer-Encoding") ? null : raw.headers.get("Content-Length");
@@ -79,10 +79,8 @@ export async function limitedBody(c: AppContext): Promise<ArrayBuffer | Uint8Arr
   if (stated !== undefined && stated > limit) throw tooLong(limit);
   if ((stated !== undefined && stated <= SMALL_BODY) || !raw.body) return raw.arrayBuffer().catch(brokeOff);
   const reader = raw.body.getReader();
-  try {
-    return await readInChunks(c, reader, stated || limit);
-  } catch (error) {
+  return readInChunks(c, reader, stated || limit).catch(async (error: unknown) => {
     await skipRest(reader);
     throw error;
-  }
+  });
 }

@@ -34,8 +34,14 @@ export interface Limits {
   readonly generated_tokens: number;
 }
 
+export interface Key {
+  readonly key: string;
+  /** What its requests are counted under. */
+  readonly digest: string;
+}
+
 export interface Settings {
-  readonly keyDigests: readonly string[];
+  readonly keys: readonly Key[];
   /** Who gets in without a key. `local` is the user of the machine that it runs on. */
   readonly keyless: "nobody" | "everyone" | "local";
   readonly origins: readonly string[];
@@ -47,7 +53,7 @@ export interface Settings {
 
 const KEYLESS = { false: "nobody", true: "everyone", local: "local" } as const;
 
-export const digestOf = async (key: string): Promise<string> => (await sha256(key)) as string;
+const keyFrom = async (key: string): Promise<Key> => ({ key, digest: (await sha256(key)) as string });
 
 export const listOf = (value: string | readonly string[] = ""): string[] => String(value).match(/[^\s,]+/g) ?? [];
 
@@ -77,7 +83,7 @@ export async function readSettings(env: Bindings): Promise<Settings> {
   const limited = choiceOf(env, "RATE_LIMITS", ["on", "off"]) === "on";
   const body_bytes = countOf(env, "MAX_BODY_BYTES", 2 ** 20);
   return {
-    keyDigests: await Promise.all(listOf(env.API_KEYS).map(digestOf)),
+    keys: await Promise.all(listOf(env.API_KEYS).map(keyFrom)),
     keyless: KEYLESS[choiceOf(env, "PUBLIC", ["false", "true", "local"])],
     origins: listOf(env.CORS_ORIGINS).map(originOf),
     limits: {

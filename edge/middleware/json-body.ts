@@ -39,7 +39,8 @@ export function jsonBody<Schema extends z.ZodMiniType<object>>(
   }
   return async (c, next) => {
     const bytes = await limitedBody(c);
-    await reserveWork(c, MEMORY_PER_BODY_BYTE * bytes.byteLength);
+    const room = reserveWork(c, MEMORY_PER_BODY_BYTE * bytes.byteLength);
+    if (room) await room;
     const body = jsonOf(bytes);
     c.req.addValidatedData("json", isPlain?.(body) ? body : checked(body));
     return next();

@@ -91,9 +91,9 @@ const KINDS: Record<Model["task"], string> = {
 
 /** A field that was passed over in silence, such as `redact`, would give a reply that only looks right. */
 export function refuseUnsuited(request: PredictRequest, { name, task, classes }: ModelSummary): void {
-  for (const [field, value] of Object.entries(request)) {
+  for (const field of Object.keys(request) as (keyof PredictRequest)[]) {
     const owner = owners.get(field);
-    if (!owner || owner.includes(task) || (classes && owner.includes("classify")) || value === false) continue;
+    if (!owner || owner.includes(task) || (classes && owner.includes("classify")) || request[field] === false) continue;
     throw refusal(422, `"${field}" is for ${KINDS[owner[0]]}, and ${name} is ${KINDS[task]}. Leave it out.`);
   }
 }

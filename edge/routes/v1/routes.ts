@@ -19,7 +19,8 @@ async function predict(c: AppContext, request: PredictRequest): Promise<Response
   refuseUnsuited(request, summary);
   const inputs = inputsOf(request);
   limitTexts(c, inputs.length);
-  const manyScores = await reserveScores(c, inputs.length);
+  const manyScores = reserveScores(c, inputs.length);
+  if (manyScores) await manyScores;
   const model = await open();
   const { offsets = "utf16", texts } = request;
   const head = { model: summary.name, offsets: model.task === "ner" || model.task === "qa" ? offsets : undefined };
