@@ -1,9 +1,11 @@
 import { mean } from "d3-array";
+import { outermost } from "../../shared/heads/tags/nesting.ts";
 import type { Random } from "../../shared/random.ts";
 import { entryAt, foldedOf } from "../../shared/text/characters.ts";
 import { LINE_GAP, NO_GAP, PARAGRAPH_GAP, SPACE_GAP } from "../../shared/text/gaps.ts";
 import type { Span } from "../../shared/text/schemes.ts";
 import type { Corpus } from "./corpus.ts";
+import { Mentions } from "./mentions.ts";
 import type { Passage, Token } from "./passage.ts";
 import { NO_TEXT, SEVERAL_TEXTS } from "./privacy.ts";
 import { Spacing, wrapLines } from "./spacing.ts";
@@ -52,6 +54,7 @@ const pick = <Value>(values: readonly Value[], random: Random): Value => values[
 /** Shows the network what real text has and a corpus may lack: other closing marks, quotes, emoji, spacing and line breaks. */
 export class Augmentation {
   private readonly spacing: Spacing;
+  private readonly mentions: Mentions | undefined;
   private readonly fullStop: number;
   private readonly quote: number;
   private readonly endings: ReadonlySet<number>;
@@ -61,8 +64,8 @@ export class Augmentation {
   private readonly enclosures: number[][];
   private readonly emoji: number[];
 
-  /** It adds its marks to the lexicon. `wholeTexts` says that the labels describe whole texts. */
-  constructor(corpus: Corpus, wholeTexts: boolean) {
+  /** It adds its marks to the lexicon. `wholeTexts` says that the labels describe whole texts, and `swapped` is the share of the entities that are replaced by others. */
+  constructor(corpus: Corpus, wholeTexts: boolean, swapped = 0) {
     const { lexicon, texts } = corpus;
     const shown = Math.ceil(texts.length * RATES.emoji);
     const entryOf = (mark: string): number => lexicon.add(mark, SEVERAL_TEXTS, false, shown);
@@ -80,9 +83,11 @@ export class Augmentation {
     );
     this.emoji = EMOJI.map((emoji) => lexicon.add(emoji, NO_TEXT, false, 0));
     this.spacing = new Spacing(corpus, wholeTexts);
+    this.mentions = swapped > 0 ? new Mentions(corpus, swapped) : undefined;
   }
 
-  apply(passage: Passage, random: Random): Passage {
+  apply(original: Passage, random: Random): Passage {
+    const passage = this.mentions?.replace(original, random) ?? original;
     // What each token of the passage becomes: itself, with what is added before and after it.
     const cells = passage.tokens.map((token) => [token]);
     this.separate(passage, cells, random);
@@ -126,8 +131,9 @@ export class Augmentation {
 
   /** Chooses what lies between two texts that are read as one. */
   private separate({ segments, tokens }: Passage, cells: Token[][], random: Random): void {
-    let at = 0;
+    let first = 0;
     for (const { from, to } of segments) {
+      const at = tokens.findIndex(({ place }) => place === first);
       if (from === 0 && at > 0) {
         const [before, after] = [this.lastWord(tokens, at), tokens[at]];
         const closes = !this.endings.has(before) && random.float() < 0.25;
@@ -135,7 +141,7 @@ export class Augmentation {
         const gaps = closes || this.endings.has(before) ? [SPACE_GAP, SPACE_GAP, SPACE_GAP] : [LINE_GAP, LINE_GAP];
         after.gap = pick([...gaps, LINE_GAP, PARAGRAPH_GAP], random);
       }
-      at += to - from;
+      first += to - from;
     }
   }
 
@@ -162,6 +168,6 @@ export class Augmentation {
     const start = random.below(tokens.length);
     const end = Math.min(tokens.length, start + 1 + random.below(2));
     const free = spans.every((span) => span.end <= start || span.start >= end);
-    return [...spans.filter(() => random.float() < SPAN_RATE), ...(free ? [{ start, end }] : [])];
+    return [...outermost(spans).filter(() => random.float() < SPAN_RATE), ...(free ? [{ start, end }] : [])];
   }
 }

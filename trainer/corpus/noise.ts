@@ -19,6 +19,9 @@ export const IDENTIFYING: ReadonlySet<FeatureName> = new Set(["word", "prefix3",
 /** How often a word's vector is hidden too, as a share of the word dropout. It teaches what to do with unknown words. */
 const UNKNOWN_SHARE = 0.1;
 
+/** A phone's keyboard adds some capitals to what is typed in lower case: after these marks, and to the English "I". */
+const AUTOMATIC_CAPITALS = { share: 0.5, after: /^[.!?]+$/, of: /^I(?:['’]|$)/ };
+
 export interface Noise {
   readonly wordDropout: number;
   readonly caseAugmentation: number;
@@ -41,14 +44,22 @@ export function noisyFeaturizer(
   for (const { offset } of bags.filter(({ keys }) => keys !== PIECE_KEYS)) {
     for (const [i, name] of features.entries()) thresholds[offset + i] = IDENTIFYING.has(name) ? wordDropout : 0;
   }
+  const [opens, keepsCapital] = [AUTOMATIC_CAPITALS.after, AUTOMATIC_CAPITALS.of].map((pattern) =>
+    lexicon.entries.map((token) => pattern.test(token)),
+  );
+  const [written, lower] = byCasing;
 
   return (passages, random) => {
     const lengths = Int32Array.from(passages, ({ tokens }) => tokens.length);
     const ids = new Int32Array(lengths.reduce((sum, length) => sum + length, 0) * slots);
     let index = 0;
     for (const { tokens } of passages) {
-      const from = byCasing[random.float() < caseAugmentation ? 1 + random.below(CASINGS.length - 1) : 0];
+      const casing = byCasing[random.float() < caseAugmentation ? 1 + random.below(CASINGS.length - 1) : 0];
+      const onPhone = casing === lower && random.float() < AUTOMATIC_CAPITALS.share;
+      let first = true;
       for (const { entry, gap } of tokens) {
+        const from = onPhone && (first || keepsCapital[entry]) ? written : casing;
+        first = opens[entry];
         const draw = random.float();
         for (let slot = 0; slot < slots; slot++)
           if (draw >= thresholds[slot]) ids[index * slots + slot] = from[entry * slots + slot];

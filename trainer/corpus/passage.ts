@@ -24,7 +24,7 @@ export interface Passage extends TokenLabels {
   readonly tokens: readonly Token[];
 }
 
-const shifted = <S extends Span>(spans: readonly S[], by: number): S[] =>
+export const shifted = <S extends Span>(spans: readonly S[], by: number): S[] =>
   spans.map((span) => ({ ...span, start: span.start + by, end: span.end + by }));
 
 const byStart = bisector(({ start }: Span) => start);

@@ -12,7 +12,7 @@ import { plainText, verbatim } from "../../shared/text/markup.ts";
 import { type Reading, readPlain } from "../../shared/text/read.ts";
 import { Augmentation } from "../corpus/augmentation.ts";
 import { type Corpus, encodeCorpus } from "../corpus/corpus.ts";
-import type { Dataset } from "../corpus/dataset.ts";
+import { type Dataset, isSmall } from "../corpus/dataset.ts";
 import { type Sampler, sentenceSampler, streamSampler, textSampler, windowSampler } from "../corpus/samplers.ts";
 import { featureKeys, mixesScripts, pieceKeys } from "../corpus/vocabularies.ts";
 import { trainerOf } from "../model/heads/index.ts";
@@ -118,7 +118,8 @@ export async function assemble(design: Design): Promise<Assembly> {
     );
   }
   const sampler = samplerFor(corpus, sequences, gaps, design);
-  const augmentation = gaps && settings.augment ? new Augmentation(corpus, sequences === "texts") : undefined;
+  const swapped = isSmall(dataset.train) ? DEFAULTS.mentionReplacement : 0;
+  const augmentation = gaps && settings.augment ? new Augmentation(corpus, sequences === "texts", swapped) : undefined;
   const base = earlier && isBase(earlier) ? earlier : undefined;
   const objectives = kinds.map((kind, i) => {
     const place = i - kinds.indexOf(kind);

@@ -20,6 +20,8 @@ export const DEFAULTS = {
   joining: { start: 0.25, grow: 0.75, strangers: 0.12 },
   /** For each inner layer of tags, the share of all spans that must lie at its depth. */
   nestedShares: [0.005, 0.02, 0.02],
+  /** With small data, the share of the entities that a step swaps for others of their label. Large data loses by it. */
+  mentionReplacement: 0.15,
   /** The size that a model from a base is kept to, by giving what it adds only the room that the base leaves. */
   modelBytes: 8_000_000,
   keepRareWords: false,
