@@ -23,6 +23,8 @@ const VOCABULARIES = "vocabularies";
 
 interface Header extends Omit<RunState, "tensors"> {
   readonly format: number;
+  /** Set if the run was begun in format 1, and has been resumed since. */
+  readonly begunInFormat1?: boolean;
   readonly identity: Identity;
   readonly architecture: Architecture;
 }
@@ -39,7 +41,12 @@ export interface Resumable {
  * A checkpoint is the model file's container with float tensors and no graph. It holds the architecture and the
  * vocabularies too, so that a later release can resume from it even if that one would build other vocabularies.
  */
-export async function saveCheckpoint(path: string, { identity, parts }: Resumable, state: RunState): Promise<void> {
+export async function saveCheckpoint(
+  path: string,
+  { identity, parts }: Resumable,
+  state: RunState,
+  begunInFormat1 = false,
+): Promise<void> {
   const vectors = wordTableOf(parts);
   const tensors: Record<string, StoredTensor> = {};
   for (const [name, tensor] of Object.entries(parts.tensors))
@@ -50,6 +57,7 @@ export async function saveCheckpoint(path: string, { identity, parts }: Resumabl
   }
   const header: Header = {
     format: FORMAT,
+    begunInFormat1,
     identity,
     architecture: parts.manifest,
     step: state.step,
@@ -58,8 +66,11 @@ export async function saveCheckpoint(path: string, { identity, parts }: Resumabl
   await writeWhole(path, writeOnnx({ tensors, nodes: [], inputs: [], outputs: [] }, KEY, header));
 }
 
-export const isFormat1Checkpoint = async (path: string): Promise<boolean> =>
-  existsSync(path) && readVersioned<Header>(readOnnx(await readWhole(path), path), KEY, FORMAT, path).format === 1;
+export async function wasBegunInFormat1(path: string): Promise<boolean> {
+  if (!existsSync(path)) return false;
+  const header = readVersioned<Header>(readOnnx(await readWhole(path), path), KEY, FORMAT, path);
+  return header.format === 1 || Boolean(header.begunInFormat1);
+}
 
 /** The state to resume `run` from, if there is a checkpoint. It refuses one that another run saved. */
 export async function loadCheckpoint(path: string, run: Resumable): Promise<RunState | undefined> {

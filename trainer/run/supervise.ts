@@ -16,12 +16,13 @@ import { Progress, type Reporter } from "../system/progress.ts";
 import { RunFolder } from "../system/run-folder.ts";
 import { counted } from "../system/terminal.ts";
 import type { Feed } from "./batches.ts";
-import { loadCheckpoint, type Resumable, saveCheckpoint } from "./checkpoint.ts";
+import { loadCheckpoint, type Resumable, saveCheckpoint, wasBegunInFormat1 } from "./checkpoint.ts";
 import type { History, Scores } from "./history.ts";
 import { runLoop, type TrainingJob } from "./loop.ts";
 import { Monitor } from "./monitor/monitor.ts";
 import { Terminal } from "./monitor/terminal.ts";
 import type { TrainOptions } from "./options.ts";
+import { asInFormat1 } from "./outline.ts";
 import { DataParallel } from "./parallel/data-parallel.ts";
 import type { RunState } from "./state.ts";
 
@@ -31,6 +32,8 @@ export interface OpenRun extends Reporter, Pick<TrainOptions, "interruption" | "
   readonly folder: RunFolder;
   readonly backend: Backend;
   readonly earlier: ModelFile | undefined;
+  /** Set if it resumes a run of format 1, which goes on as it was begun: from no base, with dev data, and one head. */
+  readonly begunInFormat1: boolean;
 }
 
 /** Finds the mistakes that need no data, so that none waits until a teacher has labelled for an hour. */
@@ -41,8 +44,10 @@ export async function openRun(
   const folder = new RunFolder(settings.out);
   const backend = await selectBackend(settings.backend);
   const { from = "none" } = settings;
-  const earlier = from === "none" ? undefined : await openModelFile(from);
-  return { settings, folder, backend, earlier, log, live, interruption, advise };
+  const begunInFormat1 = Boolean(settings.resume) && (await wasBegunInFormat1(folder.checkpoint));
+  const today = from === "none" ? undefined : await openModelFile(from);
+  const earlier = today && begunInFormat1 ? await asInFormat1(from, today) : today;
+  return { settings, folder, backend, earlier, begunInFormat1, log, live, interruption, advise };
 }
 
 /** A network that is ready for its first step. */
@@ -122,7 +127,7 @@ export async function supervise<Result>(
       ...settings,
       feed,
       score: (weights) => run.score(weights, network),
-      save: (state) => saveCheckpoint(checkpoint, run, state),
+      save: (state) => saveCheckpoint(checkpoint, run, state, opened.begunInFormat1),
     };
     const { ending, step, best } = await runLoop(network, job, start, monitor, interruption?.());
     progress.close();

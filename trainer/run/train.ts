@@ -8,7 +8,6 @@ import { guardCall } from "../system/file-guard.ts";
 import { counted } from "../system/terminal.ts";
 import { adviceOn } from "./advice.ts";
 import { type Start, startsFor } from "./base.ts";
-import { isFormat1Checkpoint } from "./checkpoint.ts";
 import { migrateCheckpoint1 } from "./checkpoint-1.ts";
 import { type Estimate, estimate, floatModel, int8Parts, measure } from "./estimate.ts";
 import { type Finished, finish } from "./finish.ts";
@@ -113,8 +112,7 @@ export async function fit(opened: OpenRun, dataset: Dataset, mayChooseBase = fal
 export const train = (settings: Settings, options: TrainOptions = {}): Promise<TrainResult> =>
   guardCall(async () => {
     const run = await openRun(settings, options);
-    // A run that format 1 began goes on as it was begun: from no base, with its dev data held out, and with one head.
-    const isOld = settings.resume && (await isFormat1Checkpoint(run.folder.checkpoint));
+    const isOld = run.begunInFormat1;
     // Early stopping needs dev data, and each fold would have a transformer read all the text again.
     const needsDev = settings.patience ?? settings.transformer ?? run.earlier?.manifest.embedder.transformer;
     const dataset = await readTrainingData(
