@@ -26,10 +26,18 @@ const outermost = (example: Example): Example => ({
 export type Labelled = Record<"de" | "fr" | keyof typeof TREEBANKS, Example[]>;
 
 export async function labelledSets(part: "train" | "dev"): Promise<Labelled> {
-  const outer = async (paths: string[], labelColumn?: string): Promise<Example[]> => (await read(paths, { mapLabel, labelColumn })).map(outermost);
+  const outer = async (paths: string[], labelColumn?: string): Promise<Example[]> =>
+    (await read(paths, { mapLabel, labelColumn })).map(outermost);
   // WiNER has no split of its own.
-  const french = splitExamples(await outer(["2016", "2017", "2018"].map((year) => `winer-fr/${year}/*/*.ann`)), [0.92, 0.08], 1);
-  const sets = { de: await outer([`germeval2014/germ.${part}.iob2`], "2"), fr: french.sides[part === "train" ? 0 : 1] } as Labelled;
+  const french = splitExamples(
+    await outer(["2016", "2017", "2018"].map((year) => `winer-fr/${year}/*/*.ann`)),
+    [0.92, 0.08],
+    1,
+  );
+  const sets = {
+    de: await outer([`germeval2014/germ.${part}.iob2`], "2"),
+    fr: french.sides[part === "train" ? 0 : 1],
+  } as Labelled;
   for (const [language, stem] of Object.entries(TREEBANKS))
     sets[language as keyof Labelled] = await outer([`${stem}-ud-${part}.iob2`], "3");
   return sets;
@@ -50,7 +58,10 @@ export async function truecasedWikipedia(language: "es" | "nl", cased: readonly 
   const forms = cased.flatMap(({ text }) => text.match(/(?<=[\p{L},] )\p{L}+/gu) ?? []);
   const usual = rollup(
     forms,
-    (all) => (2 * all.filter((form) => /^\p{Ll}/u.test(form)).length >= all.length ? all[0].toLowerCase() : all.find((form) => /^\p{Lu}/u.test(form))),
+    (all) =>
+      2 * all.filter((form) => /^\p{Ll}/u.test(form)).length >= all.length
+        ? all[0].toLowerCase()
+        : all.find((form) => /^\p{Lu}/u.test(form)),
     (form) => form.toLowerCase(),
   );
   const examples = await read([`multiconer1/${language}_train.conll`], { mapLabel: ["PROD="] });

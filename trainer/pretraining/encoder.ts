@@ -1,4 +1,5 @@
 import { FEATURE_KEYS, PIECE_KEYS } from "../../shared/embedder/embedder.ts";
+import { WORD_KEYS } from "../../shared/embedder/word-vectors.ts";
 import type { ModelParts } from "../../shared/file/manifest.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
 import { describeNetwork } from "../../shared/file/spec.ts";
@@ -19,13 +20,13 @@ import { isModel } from "../system/bundled.ts";
 import { chooseVectors } from "../vectors/choose.ts";
 import { mixedFeed } from "./feeds.ts";
 import { type GoldSet, labelledSet } from "./gold.ts";
-import { type Pieces, pieceTable } from "./pieces.ts";
+import { type NewPieces, pieceStates, pieceTable } from "./piece-vectors.ts";
 import { scheduleOf } from "./schedule.ts";
 import type { PretrainSettings } from "./settings.ts";
 import { stageOf, type TeacherData } from "./stage.ts";
 
-/** The size of the pieces' initial values, beside word vectors of 0.5. */
-const PIECE_SPREAD = 0.2;
+/** The size of the pieces' initial values: beside word vectors, which have 0.5, and in their place. */
+const PIECE_SPREAD = { besideVectors: 0.2, alone: 0.5 };
 
 export type TeachingSettings = TaskSettings & PretrainSettings;
 
@@ -46,7 +47,7 @@ export async function encoderStage(
   opened: OpenRun,
   resolved: TeachingSettings,
   teacherData: TeacherData,
-  { lexicon, gold, start }: { lexicon: Lexicon; gold: readonly GoldSet[]; start: Pieces | ModelFile },
+  { lexicon, gold, start }: { lexicon: Lexicon; gold: readonly GoldSet[]; start: NewPieces | ModelFile },
 ): Promise<Supervised> {
   const { earlier, log } = opened;
   const settings = { ...resolved, ...scheduleOf(resolved, teacherData.chunks, "token") };
@@ -82,7 +83,12 @@ export async function encoderStage(
   };
   const weights = initialWeights(describeNetwork(parts), seed);
   if ("tensors" in start) transfer(start, (parameter) => restoreWeights(start.tensors, parameter), parts, weights);
-  else weights["pieces.table"] = pieceTable(start, width, () => PIECE_SPREAD);
+  else if (vectors.table[WORD_KEYS]) {
+    weights["pieces.table"] = pieceTable(start.meanings, width, () => PIECE_SPREAD.besideVectors);
+  } else {
+    const states = await pieceStates(teacherData.answers.teacher.transformer, start);
+    weights["pieces.table"] = pieceTable(states, width, () => PIECE_SPREAD.alone);
+  }
 
   const stage = await stageOf(opened, teacherData, parts, weights, settings);
   const feeds = sets.map((set) => feedOf(sourceOf({ ...set, parts }, settings), batchSize, seed));

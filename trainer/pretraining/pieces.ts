@@ -9,31 +9,33 @@ import { storeKeys } from "../corpus/keys.ts";
 import type { Lexicon } from "../corpus/lexicon.ts";
 import { SEVERAL_TEXTS } from "../corpus/privacy.ts";
 import type { Transformer } from "../transformers/load.ts";
-import { meanOf, rowsOf, subtract } from "../vectors/pca.ts";
-import type { AnswerCache } from "./answers.ts";
-import { coordinatesOf, halfWhitening } from "./axes.ts";
-import { sentenceVectors } from "./teacher.ts";
+
+export interface Piece {
+  /** Its number in the teacher's vocabulary. */
+  readonly id: number;
+  readonly text: string;
+}
 
 export interface Pieces {
   readonly keys: StoredTensor;
-  /** For each key: the teacher's vector of the piece alone, centred and half whitened. */
-  readonly vectors: readonly Float32Array[];
+  /** In the order of the keys. */
+  readonly pieces: readonly Piece[];
   /** For each key: its share of all the pieces in the text. */
   readonly frequencies: readonly number[];
 }
 
-/** The teacher's number for each of our keys. Of pieces that differ only in case, one in lower case stands for all. */
-function vocabularyOf({ config, encode, decode }: Transformer): Map<number, number> {
-  const vocabulary = new Map<number, number>();
+/** The teacher's pieces under each of our keys, in its own order. There are several where they differ only in case. */
+export function vocabularyOf({ config, encode, decode }: Transformer): Map<number, Piece[]> {
+  const vocabulary = new Map<number, Piece[]>();
   const spelling = new Spelling();
   const lead = encode("a");
   for (let id = 0; id < (config.vocab_size ?? 0); id++) {
     // However a tokenizer marks the pieces that begin a word, it puts a space before them when it decodes.
-    const [, space, piece] = /^a( ?)(\S+)$/.exec(decode([...lead, id])) ?? [];
-    if (!piece || tokenize(piece).starts.length !== 1) continue;
-    const word = space ? piece : `a${piece}`;
-    forEachPiece(spelling.read(word, 0, word.length), word.length - piece.length, (key, end) => {
-      if (end === spelling.length && (!vocabulary.has(key) || piece === piece.toLowerCase())) vocabulary.set(key, id);
+    const [, space, text] = /^a( ?)(\S+)$/.exec(decode([...lead, id])) ?? [];
+    if (!text || tokenize(text).starts.length !== 1) continue;
+    const word = space ? text : `a${text}`;
+    forEachPiece(spelling.read(word, 0, word.length), word.length - text.length, (key, end) => {
+      if (end === spelling.length) vocabulary.set(key, [...(vocabulary.get(key) ?? []), { id, text }]);
     });
   }
   return vocabulary;
@@ -52,42 +54,30 @@ function countRows(keys: StoredTensor, lexicon: Lexicon): number[] {
   return counts.slice(1);
 }
 
-/** Up to `most` of the teacher's pieces: those that the text uses most, and then those that the teacher lists first. */
-export async function choosePieces({ teacher, axes }: AnswerCache, lexicon: Lexicon, most: number): Promise<Pieces> {
-  const vocabulary = vocabularyOf(teacher.transformer);
+/**
+ * Up to `most` of the teacher's pieces: those that the text uses most, and then those that the teacher lists first. A
+ * multilingual teacher also has many in other scripts, so the pieces with a character that the text lacks come last.
+ */
+export function choosePieces(teacher: Transformer, lexicon: Lexicon, most: number): Pieces {
+  const vocabulary = vocabularyOf(teacher);
   const all = storeKeys(vocabulary.keys());
   const counts = countRows(all, lexicon);
+  const common = lexicon.entries.filter((_, entry) => lexicon.openHolders[entry] === SEVERAL_TEXTS);
+  const alphabet = new Set(common.join("").toLowerCase());
   const chosen = keysOf(all)
-    .map((key, i) => ({ key, id: vocabulary.get(key) as number, count: counts[i] }))
-    .sort((a, b) => b.count - a.count || a.id - b.id)
+    .map((key, i) => {
+      const cases = vocabulary.get(key) as Piece[];
+      const piece = cases.findLast(({ text }) => text === text.toLowerCase()) ?? cases[0];
+      const foreign = Number([...piece.text.toLowerCase()].some((character) => !alphabet.has(character)));
+      return { key, piece, count: counts[i], foreign, rank: cases[0].id };
+    })
+    .sort((a, b) => b.count - a.count || a.foreign - b.foreign || a.rank - b.rank)
     .slice(0, most)
     .sort((a, b) => a.key - b.key);
-  const alone = chosen.map(({ id }) => [id]);
-  const coordinates = coordinatesOf(await sentenceVectors(teacher.transformer, alone), axes);
-  const factors = halfWhitening(axes, coordinates.width);
-  const vectors = rowsOf(coordinates).map((row) => row.map((value, axis) => value * factors[axis]));
-  subtract(vectors, meanOf(vectors));
   const total = counts.reduce((sum, count) => sum + count, 1);
   return {
     keys: storeKeys(chosen.map(({ key }) => key)),
-    vectors,
+    pieces: chosen.map(({ piece }) => piece),
     frequencies: chosen.map(({ count }) => count / total),
   };
-}
-
-/** The initial values of a table of pieces: the first columns of their vectors, each row times its weight. */
-export function pieceTable(
-  { vectors, frequencies }: Pieces,
-  width: number,
-  weightOf: (frequency: number) => number,
-): Float32Array {
-  const table = new Float32Array((vectors.length + 1) * width);
-  vectors.forEach((vector, i) => {
-    const weight = weightOf(frequencies[i]);
-    table.set(
-      vector.slice(0, width).map((value) => value * weight),
-      (i + 1) * width,
-    );
-  });
-  return table;
 }

@@ -18,7 +18,7 @@ import { guardCall } from "../system/file-guard.ts";
 import { RunFolder } from "../system/run-folder.ts";
 import { encoderStage, resolveTeaching } from "./encoder.ts";
 import { readGold } from "./gold.ts";
-import { choosePieces } from "./pieces.ts";
+import { newPieces } from "./piece-vectors.ts";
 import { recordOf } from "./record.ts";
 import { sentenceStage } from "./sentences.ts";
 import { type PretrainSettings, teachingSchema } from "./settings.ts";
@@ -75,7 +75,7 @@ async function makeBase(given: PretrainSettings & { teacher: string }, options: 
   const teacherData = await gatherTeacherData(opened, given);
   const lexicon = await lexiconOf(teacherData.token.chunks, settings.keepRareWords);
   const { maxPieces = TEACHING.network.maxPieces } = settings;
-  const start = earlier ?? (await choosePieces(teacherData.sentence.answers, lexicon, maxPieces));
+  const start = earlier ?? (await newPieces(teacherData.sentence.answers, lexicon, maxPieces));
   const stages = {
     sentences: await sentenceStage(opened, given, teacherData.sentence, start),
     tokens: await encoderStage(opened, settings, teacherData.token, { lexicon, gold, start }),

@@ -6,7 +6,7 @@ import { SENTENCE_TABLE } from "../run/base.ts";
 import type { OpenRun, Supervised } from "../run/supervise.ts";
 import { TEACHING } from "../settings/defaults.ts";
 import { settingsSchema } from "../settings/schema.ts";
-import { type Pieces, pieceTable } from "./pieces.ts";
+import { type NewPieces, pieceTable } from "./piece-vectors.ts";
 import { scheduleOf } from "./schedule.ts";
 import type { PretrainSettings } from "./settings.ts";
 import { stageOf, type TeacherData } from "./stage.ts";
@@ -23,10 +23,10 @@ export function sentenceStage(
   opened: OpenRun,
   { data, out, seed, resume, threads, sentenceWidth = TEACHING.sentenceWidth }: PretrainSettings,
   teacherData: TeacherData,
-  start: Pieces | ModelFile,
+  start: NewPieces | ModelFile,
 ): Promise<Supervised> {
   const adapts = "tensors" in start;
-  const width = adapts ? start.tensors[SENTENCE_TABLE].shape[1] : Math.min(sentenceWidth, start.vectors[0].length);
+  const width = adapts ? start.tensors[SENTENCE_TABLE].shape[1] : Math.min(sentenceWidth, start.meanings[0].length);
   const parts: ModelParts = {
     manifest: {
       embedder: { features: [], gaps: false, width: 0, pieces: { width, pooling: "sum" } },
@@ -36,7 +36,7 @@ export function sentenceStage(
   };
   const table = adapts
     ? restoreWeights(start.tensors, { name: SENTENCE_TABLE })
-    : pieceTable(start, width, (frequency) => (SPREAD * SMOOTHING) / (SMOOTHING + frequency));
+    : pieceTable(start.meanings, width, (piece) => (SPREAD * SMOOTHING) / (SMOOTHING + start.frequencies[piece]));
   const own = { ...settingsSchema.parse({ data, out, seed, resume }), ...TEACHING.network, ...TEACHING.sentences };
   const settings = { ...own, sentenceWidth, ...scheduleOf({ threads }, teacherData.chunks, "sentence") };
   return stageOf(opened, teacherData, parts, { "pieces.table": table }, settings);

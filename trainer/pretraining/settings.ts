@@ -17,7 +17,7 @@ export const teachingSchema = z.object({
     "hf:REPO or a folder: an encoder whose token states a base learns (default: make a language model)",
   ),
   sentenceTeacher: path("model", "an encoder whose sentence vectors it learns (default: --teacher)"),
-  sentenceData: paths("more raw text, for the sentence teacher alone"),
+  sentenceData: paths("the raw text for the sentence teacher (default: the same as the other's)"),
   gold: paths("a labelled set to learn from too; each gets a head of its own"),
   goldShare: z
     .number()

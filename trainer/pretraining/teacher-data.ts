@@ -34,16 +34,19 @@ export async function gatherTeacherData(
   const { encoding, skipInvalid } = settings;
   // Beside labelled data, the other reading options describe that data.
   const options = settings.gold?.length ? { encoding, skipInvalid } : settings;
-  const { chunks, heldOut } = await writeChunks(settings.data, options, cache, settings.dev.length === 0);
-  const dev = [...heldOut, ...someOf((await writeChunks(settings.dev, options, cache)).chunks, MOST_CHUNKS.dev)];
-  const more = (await writeChunks(sentenceData, options, cache)).chunks;
+  const given = someOf((await writeChunks(settings.dev, options, cache)).chunks, MOST_CHUNKS.dev);
+  const textOf = (sources: readonly string[]): ReturnType<typeof writeChunks> =>
+    writeChunks(sources, options, cache, settings.dev.length === 0);
+  const token = await textOf(settings.data);
+  const texts = { token, sentence: sentenceData.length > 0 ? await textOf(sentenceData) : token };
 
   const materials: TeacherData[] = [];
   for (const { teacher, axes } of teachers) {
-    const own = teacher.unit === "token" ? chunks : [...chunks, ...more];
-    const answers = await AnswerCache.open(teacher, cache, own, axes);
-    await answers.fill([...dev, ...own], opened);
-    materials.push({ answers, chunks: own, dev });
+    const { chunks, heldOut } = texts[teacher.unit];
+    const dev = [...heldOut, ...given];
+    const answers = await AnswerCache.open(teacher, cache, chunks, axes);
+    await answers.fill([...dev, ...chunks], opened);
+    materials.push({ answers, chunks, dev });
   }
   return { token: materials[0], sentence: materials[1] };
 }

@@ -9,7 +9,7 @@ import { runEach, wordRows } from "../transformers/words.ts";
 import { meanOf, rowsOf, scaleToUnitLength } from "../vectors/pca.ts";
 import { digestOf } from "./chunks.ts";
 
-const STATES = "last_hidden_state";
+export const STATES = "last_hidden_state";
 
 /** What a teacher gives a vector for. */
 export type Unit = "token" | "sentence";

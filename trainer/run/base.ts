@@ -15,7 +15,8 @@ import type { Settings } from "../settings/schema.ts";
 import { bundledBases } from "../system/bundled.ts";
 import type { Reporter } from "../system/progress.ts";
 import { percent } from "../system/terminal.ts";
-import { coverage, ENOUGH_COVERAGE, wordTableOf } from "../vectors/choose.ts";
+import { wordTableOf } from "../vectors/choose.ts";
+import { baseCoverage, ENOUGH_COVERAGE } from "../vectors/coverage.ts";
 
 /** A base's second table of pieces, whose rows add up to a sentence's vector. */
 export const SENTENCE_TABLE = "sentences.table";
@@ -63,7 +64,7 @@ async function bundledBaseFor(settings: Settings, { train }: Dataset, log: Repor
   const { lexicon } = encodeCorpus(sample, readText, true);
   for (const name of bundledBases()) {
     const base = await openModelFile(name);
-    const covered = coverage(wordTableOf(base), lexicon);
+    const covered = baseCoverage(base.tensors, lexicon);
     if (covered < ENOUGH_COVERAGE) continue;
     log(`base: ${name}, which knows ${percent(covered, 1)}% of the data's words (--from none starts from nothing)`);
     const { licence } = base.manifest.about;

@@ -2,7 +2,6 @@ import { vectorWidthOf, WORD_CENTROIDS, WORD_CODES, WORD_KEYS } from "../../shar
 import { SpanletError } from "../../shared/errors.ts";
 import type { ModelParts } from "../../shared/file/manifest.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
-import { KeyTable } from "../../shared/hashing/key-table.ts";
 import type { Tensors } from "../../shared/onnx/tensor.ts";
 import type { Lexicon } from "../corpus/lexicon.ts";
 import { wordKeys } from "../corpus/vocabularies.ts";
@@ -11,12 +10,10 @@ import { DEFAULTS } from "../settings/defaults.ts";
 import type { Settings } from "../settings/schema.ts";
 import { bundledNames, isModel } from "../system/bundled.ts";
 import { percent, whole } from "../system/terminal.ts";
+import { coverage, ENOUGH_COVERAGE } from "./coverage.ts";
 import { quantiseVectors } from "./quantise.ts";
 import { readVectors } from "./read.ts";
 import { reduce } from "./reduce.ts";
-
-/** The share of the data's words that a bundled table must know. Text in other languages gets well below it. */
-export const ENOUGH_COVERAGE = 0.8;
 
 /** The word table to train with, and a line that tells the user which it is. */
 export interface ChosenVectors {
@@ -30,19 +27,6 @@ export const wordTableOf = ({ tensors }: ModelParts): Tensors =>
   tensors[WORD_KEYS]
     ? Object.fromEntries([WORD_KEYS, WORD_CODES, WORD_CENTROIDS].map((name) => [name, tensors[name]]))
     : {};
-
-/** The share of the running words, leaving out numbers and punctuation, that have a vector. */
-export function coverage(table: Tensors, lexicon: Lexicon): number {
-  const keys = new KeyTable(table[WORD_KEYS]?.bytes);
-  let known = 0;
-  let all = 0;
-  lexicon.forEachSpelling((spelling, entry) => {
-    if (!/^\p{L}+$/u.test(lexicon.entries[entry])) return;
-    all += lexicon.counts[entry];
-    if (keys.rowOfWord(spelling.wordKey()) > 0) known += lexicon.counts[entry];
-  });
-  return known / Math.max(1, all);
-}
 
 const described = (table: Tensors, source: string, covered: number): ChosenVectors => ({
   table,
