@@ -34,7 +34,8 @@ export function headlinesOf({ measures, sides: [rows], width, unit }: Sample): H
     if (trials && unit === "text") interval = wilsonInterval(value, trials(sums));
     // If every text is right, or none is, so is every resample, however few the texts are.
     else if (interval.low === interval.high) interval = wilsonInterval(value, rows.length);
-    return { key, name, value, ...interval };
+    // Resamples drop rare classes, which can move a macro F1's whole interval past it.
+    return { key, name, value, low: Math.min(value, interval.low), high: Math.max(value, interval.high) };
   });
 }
 

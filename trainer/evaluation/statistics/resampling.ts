@@ -19,7 +19,7 @@ const Z = 1.959963984540054;
 const TIE = 1e-12;
 
 /** Large data gets fewer rounds. Its intervals are narrow, so their ends move little from round to round. */
-const roundsFor = (units: number): number => Math.max(1000, Math.min(10_000, Math.floor(2e7 / units)));
+const roundsFor = (units: number): number => Math.max(1000, Math.min(5000, Math.floor(5e6 / units)));
 
 function add(sums: Float64Array, row: Row, times: number): void {
   for (let at = 0; at < row.length; at += 2) sums[row[at]] += times * row[at + 1];
