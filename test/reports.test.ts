@@ -65,6 +65,7 @@ describe.skipIf(!chromiumPath)("in Chromium", () => {
       expect.stringMatching(/:4$/),
       expect.stringMatching(/:2$/),
     ]);
+    expect(await textsOf('details:has-text("got worse") mark.bad')).toEqual(["book", "RosePER"]);
     expect(await legibilityFaults(page)).toEqual([]);
   });
 

@@ -19,12 +19,12 @@ const spansIn = (side: Assessment, text: number): readonly Span[] => (side.task 
 const classesIn = (side: Assessment, text: number): readonly string[] | undefined =>
   partsOf(side).find((part) => part.task === "classify")?.predicted[text];
 
-/** The expected answer and the two models', in the part of the text where those two differ. */
-function changeCard({ before, after }: Comparison, text: number, improved: boolean): Markup {
+/** The expected answer and the two models', in the part of the text where those two differ. Wrong marks stand out. */
+function changeCard({ before, after }: Comparison, text: number): Markup {
   const example = after.examples[text];
   const spans = [after.task === "ner" ? (example.spans ?? []) : [], spansIn(before, text), spansIn(after, text)];
   const classes = [classesIn(after, text) && example.labels, classesIn(before, text), classesIn(after, text)];
-  const [old, fresh] = spans.slice(1).map((side) => new Set(side.map(keyOf)));
+  const [gold, old, fresh] = spans.map((side) => new Set(side.map(keyOf)));
   const changed = spans.flat().filter((span) => old.has(keyOf(span)) !== fresh.has(keyOf(span)));
   const first = min(changed, ({ start }) => start) ?? 0;
   const last = Math.min(first + REACH, max(changed, ({ end }) => end) ?? 0);
@@ -32,14 +32,14 @@ function changeCard({ before, after }: Comparison, text: number, improved: boole
   const range = { start: min(near.flat(), ({ start }) => start) ?? 0, end: max(near.flat(), ({ end }) => end) ?? 0 };
   const [expected, was, is] = near.map(
     (side, i) =>
-      html`${classes[i] && classMarks(classes[i])}${changed.length > 0 && highlighted(example.text, range, side)}`,
+      html`${classes[i] && classMarks(classes[i], classes[0])}${changed.length > 0 && highlighted(example.text, range, side, (span) => gold.has(keyOf(span)))}`,
   );
   return card(
     example,
     [
       ["Expected", "good", expected],
-      ["Baseline", improved ? "bad" : "good", was],
-      ["Model", improved ? "good" : "bad", is],
+      ["Baseline", "good", was],
+      ["Model", "good", is],
     ],
     changed.length === 0,
   );
@@ -49,7 +49,7 @@ function textList(comparison: Comparison, improved: boolean): Markup {
   const texts = improved ? comparison.better : comparison.worse;
   const count = whole(texts.length) + (texts.length > MOST_SHOWN ? `, of which ${MOST_SHOWN} are shown` : "");
   return html`<details ${improved ? "" : "open"}><summary>Texts that got ${improved ? "better" : "worse"} <span>${count}</span></summary>
-<div class="cases" tabindex="0">${texts.slice(0, MOST_SHOWN).map((text) => changeCard(comparison, text, improved))}</div></details>`;
+<div class="cases" tabindex="0">${texts.slice(0, MOST_SHOWN).map((text) => changeCard(comparison, text))}</div></details>`;
 }
 
 export function comparisonSection(comparison: Comparison, baseline: string): Markup {

@@ -19,6 +19,10 @@ export interface Names {
   readonly baseline?: string;
 }
 
+const REDACTION =
+  "Left visible is the share of the expected entities that redaction would not hide, under any label. " +
+  "Other text hidden is the share of the other characters that it would hide.";
+
 const COVERAGE = { ner: "predicted entities that are kept", classify: "texts that get a class" };
 
 /** With both heads, each title says which one it is about. */
@@ -51,6 +55,7 @@ export function evaluationPage(
 ${warnings.map((warning) => callout("Warning:", warning))}
 ${requirements.map((one) => callout(one.met ? "Requirement met:" : "Requirement failed:", describeRequirement(one), one.met))}
 ${figures(headlines.map((one) => [one.name, percent(one.value), rangeOf(one)]))}
+${"redaction" in evaluation.scores && html`<p class="note">${REDACTION}</p>`}
 ${comparison && comparisonSection(comparison, names.baseline ?? "the baseline")}
 ${parts.map((part, head) => headSections(part, thresholds[head], parts.length > 1))}`;
   return page({

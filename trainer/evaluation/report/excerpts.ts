@@ -24,6 +24,7 @@ mark mark { padding-block: 0; outline: 1px solid var(--tone); outline-offset: -1
 mark small { margin-inline-start: .35rem; color: var(--tone); font-weight: 700; unicode-bidi: isolate; }
 .case .good { --tone: var(--good); }
 .case .bad { --tone: var(--bad); }
+@media (max-width: 30rem) { .case dl { grid-template-columns: 1fr; } }
 `;
 
 /** The characters shown on each side of some spans, and of a text that has none to show. */
@@ -42,19 +43,32 @@ function upTo(text: string, start: number, end: number): string {
   return `${text.slice(start, end).replace(/(\s\S{0,20}|[\ud800-\udbff])$/, "")}…`;
 }
 
+/** A mark has the tone of its line, unless it is told whether it is right. */
+const marked = (inside: Markup, isRight?: boolean): Markup =>
+  isRight === undefined
+    ? html`<mark>${inside}</mark>`
+    : html`<mark class="${isRight ? "good" : "bad"}">${inside}</mark>`;
+
 /** A range of a text in its context, with the spans in it marked. */
-export function highlighted(text: string, range: Range, spans: readonly Span[]): Markup {
-  const marked = markSpans<Span, Markup>(
+export function highlighted(
+  text: string,
+  range: Range,
+  spans: readonly Span[],
+  isRight?: (span: Span) => boolean,
+): Markup {
+  const pieces = markSpans<Span, Markup>(
     text,
     spans.toSorted(outerFirst),
-    ({ label }, inside) => html`<mark>${inside}<small>${label}</small></mark>`,
+    (span, inside) => marked(html`${inside}<small>${span.label}</small>`, isRight?.(span)),
     range,
   );
-  return html`${before(text, range.start)}${marked}${upTo(text, range.end, range.end + CONTEXT)}`;
+  return html`${before(text, range.start)}${pieces}${upTo(text, range.end, range.end + CONTEXT)}`;
 }
 
-export const classMarks = (labels: readonly string[]): Markup =>
-  labels.length > 0 ? html`${labels.map((label) => html`<mark>${label}</mark> `)}` : html`<i>no class</i> `;
+export const classMarks = (labels: readonly string[], right?: readonly string[]): Markup =>
+  labels.length > 0
+    ? html`${labels.map((label) => html`${marked(html`${label}`, right?.includes(label))} `)}`
+    : html`<i>no class</i> `;
 
 export type Line = readonly [name: string, tone: "good" | "bad", content: Markup];
 

@@ -20,8 +20,8 @@ body { font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere; }
 h1 { margin: 0; font-size: 1.5rem; }
 h2 { margin: 2.5rem 0 .5rem; font-size: 1.15rem; }
 .note { margin: .25rem 0 .75rem; color: var(--faint); }
-.figures { display: flex; flex-wrap: wrap; gap: .75rem; margin: 1.5rem 0 0; }
-.figures div { flex: 1 1 8rem; padding: .75rem 1rem; border-radius: .5rem; background: var(--panel); }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(9.25rem, 1fr)); gap: .75rem; margin: 1.5rem 0 .75rem; }
+.figures div { padding: .75rem; border-radius: .5rem; background: var(--panel); }
 .figures dt { color: var(--faint); }
 .figures dd { margin: 0; font-size: 1.6rem; font-weight: 600; }
 .figures small { display: block; color: var(--faint); font-size: .85rem; font-weight: 400; }
@@ -33,7 +33,7 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; overflow-
 th, td { padding: .3rem .75rem; border-bottom: 1px solid var(--rule); text-align: right; }
 td { white-space: nowrap; }
 th { font-weight: 600; }
-@media (max-width: 30rem) { th, td { padding-inline: .4rem; } }
+@media (max-width: 30rem) { table { font-size: .8rem; } th, td { padding-inline: .3rem; } }
 th:first-child { text-align: left; }
 `;
 

@@ -5,7 +5,7 @@ import { asClassifier } from "../../../shared/heads/classes/answers.ts";
 import type { Classifier, Tagger } from "../../../shared/model.ts";
 import { type Example, labelsOf } from "../../data/example.ts";
 import { quote } from "../../data/problems.ts";
-import { suitedTo } from "../../data/task.ts";
+import { suitedTo, withBothLabels } from "../../data/task.ts";
 import { type Assessment, type AssessOptions, assess, partsOf } from "../scoring/evaluate.ts";
 import { type ThresholdScores, thresholdsOf } from "../scoring/thresholds.ts";
 import { allLabelsOf, type Comparison, compare, type Entrant } from "./comparison.ts";
@@ -38,9 +38,11 @@ export const someOf = (labels: readonly string[]): string =>
 /** A model with both heads is scored on whichever kinds of label the data has. */
 async function enter(model: Tagger | Classifier, all: readonly Example[], options: AssessOptions): Promise<Entrant> {
   const scored = all.some(({ spans }) => spans) ? model : (asClassifier(model) ?? model);
-  const both = scored.task === "ner" && scored.classes !== undefined && all.some(({ labels }) => labels);
-  const suited = suitedTo(scored.task, all);
-  const examples = both ? suitedTo("classify", all).map((one, i) => ({ ...one, spans: suited[i].spans })) : suited;
+  const examples = suitedTo(
+    scored.task,
+    all,
+    "classes" in scored && scored.classes !== undefined && withBothLabels(all),
+  );
   return { model, assessment: await assess(scored, examples, { ...options, redaction: true }) };
 }
 
@@ -57,6 +59,10 @@ function warningsOf({ model, assessment }: Entrant): string[] {
     unknown.length > 0 &&
       `the model never gives ${someOf(unknown)}, so all of those count as missed. It gives ${someOf([...known])}. ` +
         `${renaming}${mayAbstain ? " If such a class marks texts that are out of scope, add --abstain." : ""}`,
+    model.task === "ner" &&
+      model.classes &&
+      !classes &&
+      "only the entities are scored, since some or all of the texts have no class.",
     outside === assessment.examples.length &&
       `the model has none of the data's classes, so every text counts as out of scope. It gives ${someOf([...known])}.`,
     model.task === "ner" &&
