@@ -66,6 +66,7 @@ export function defineTraining<Schema extends z.ZodObject>(command: Command, tra
         return;
       }
       console.log(result.tables.map((rows) => table(rows).join("\n")).join("\n\n"));
-      if (result.advice) console.error(`\n${result.advice}`);
+      const closing = [result.speed, result.advice].filter(Boolean);
+      if (closing.length > 0) console.error(`\n${closing.join("\n")}`);
     });
 }

@@ -6,7 +6,7 @@ import type { Scores } from "./history.ts";
 export interface TrainOptions extends Partial<Reporter> {
   /** Called when the first step is about to start. When its signal aborts, the run saves a checkpoint and returns. */
   readonly interruption?: () => AbortSignal;
-  /** On little data, adds `advice` to the result. That takes a further short run, on half of the data. */
+  /** Adds `speed` to the result, and on little data `advice`, which takes a further short run, on half of the data. */
   readonly advise?: boolean;
 }
 
@@ -17,6 +17,8 @@ export type TrainResult =
       readonly float: Scores;
       readonly int8: Scores;
       readonly tables: readonly (readonly string[])[][];
+      /** A line on the file's size and its measured speed. */
+      readonly speed?: string;
       /** A line on what to do next. */
       readonly advice?: string;
     };

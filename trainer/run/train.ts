@@ -17,6 +17,8 @@ import { identityOf } from "./identity.ts";
 import type { TrainOptions, TrainResult } from "./options.ts";
 import { type Prepared, prepare } from "./prepare.ts";
 import { readTrainingData } from "./read-data.ts";
+import { sized } from "./size.ts";
+import { describeSpeed } from "./speed.ts";
 import { type OpenRun, openRun, type Supervised, supervise, type Trained } from "./supervise.ts";
 
 /** The points of F1 that an encoder must add for a classifier to keep it. */
@@ -62,7 +64,8 @@ async function trainAndWrite(
     rmSync(folder.checkpoint);
     const epoch = weights === trained.weights ? ` from epoch ${bestEpoch(history)?.epoch}` : "";
     log(`wrote ${settings.out} (${(bytes.length / 1e6).toFixed(2)} MB)${epoch}; curves in ${monitor.page}`);
-    return { interrupted: false, float, int8: int8.scores, tables: report.tables, advice };
+    const speed = opened.advise ? await describeSpeed(bytes, run.design.dataset) : undefined;
+    return { interrupted: false, float, int8: int8.scores, tables: report.tables, speed, advice };
   });
   return result ?? { interrupted: true };
 }
@@ -103,7 +106,7 @@ async function fitWhole(opened: OpenRun, dataset: Dataset, starts: readonly Star
 
 /** Trains a model on a dataset and writes its int8 file. With `mayChooseBase`, a bundled base stands in for `--from`. */
 export async function fit(opened: OpenRun, dataset: Dataset, mayChooseBase = false): Promise<TrainResult> {
-  const starts = await startsFor(opened, dataset, mayChooseBase);
+  const starts = sized(await startsFor(opened, dataset, mayChooseBase), opened.settings);
   opened.folder.create();
   return (dataset.dev.length > 0 ? fitWithDev : fitWhole)(opened, dataset, starts);
 }

@@ -70,6 +70,13 @@ export const BY_TASK: Readonly<Record<Task, TaskDefaults>> = {
   },
 };
 
+export const SIZES = ["fast", "balanced", "accurate"] as const;
+export type Size = (typeof SIZES)[number];
+
+/** The width of an encoder of some size, from that of the balanced one. Widths are multiples of 4. */
+export const hiddenFor = (size: Size, balanced: number): number =>
+  4 * Math.ceil((balanced * { fast: 0.5, balanced: 1, accurate: 2 }[size]) / 4);
+
 /** What differs for a model whose tables are a base's: one with the base's encoder, and a classifier without. */
 export const FROM_BASE = {
   encoder: { encoderRate: 0.25, dropout: 0.3, embeddingDropout: 0.2, wordDropout: 0.4 },
@@ -77,6 +84,8 @@ export const FROM_BASE = {
   small: { head: "softmax" as const, encoderRate: 0.5 },
   /** A request's slots are long and lie side by side, so they gain from a CRF however little data there is. */
   both: { head: "crf" as const },
+  /** An encoder that lost or gained units has more to learn. */
+  resized: { encoderRate: 0.5 },
   pooled: { learningRate: 0.004, dropout: 0.3, embeddingDropout: 0, wordDropout: 0 },
 };
 

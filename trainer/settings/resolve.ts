@@ -3,7 +3,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import { isBase } from "../../shared/file/base.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
 import type { Task } from "../../shared/model.ts";
-import { BY_TASK, DEFAULTS, FROM_BASE, type TaskDefaults } from "./defaults.ts";
+import { BY_TASK, DEFAULTS, FROM_BASE, hiddenFor, type TaskDefaults } from "./defaults.ts";
 import { kebab } from "./kebab.ts";
 import type { Settings } from "./schema.ts";
 
@@ -82,9 +82,13 @@ export function resolveSettings(
   small = false,
   both = false,
 ): TaskSettings {
+  const { size = "balanced" } = settings;
   const resolved = {
     ...BY_TASK[task],
+    hidden: hiddenFor(size, BY_TASK[task].hidden),
+    ...(size === "fast" && task === "classify" && { layers: 0 }),
     ...(earlier && defaultsFromBase(earlier, task, small, both)),
+    ...(earlier && size !== "balanced" && FROM_BASE.resized),
     ...(earlier && inheritedFrom(earlier, settings, task)),
     ...givenIn(settings),
   } as TaskSettings;

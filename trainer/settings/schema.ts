@@ -6,7 +6,7 @@ import { TASKS } from "../../shared/model.ts";
 import { RECOGNISER_NAMES } from "../../shared/recognisers/names.ts";
 import { BACKEND_NAMES } from "../backends/names.ts";
 import { dataOptions, listed } from "../data/options.ts";
-import { BY_TASK, DEFAULTS, FROM_BASE } from "./defaults.ts";
+import { BY_TASK, DEFAULTS, FROM_BASE, SIZES } from "./defaults.ts";
 
 const count = (most: number): z.ZodInt => z.int().min(1).max(most);
 const width = (most: number): z.ZodInt => count(most).multipleOf(4);
@@ -30,6 +30,7 @@ export const settingsSchema = z.object({
   out: path.meta({ title: "file.onnx", description: "the model file to write" }),
   task: z.enum(TASKS).optional().meta({ title: "name", description: "what to learn (default: all that the data has)" }),
   nested: z.boolean().default(true).describe("learn the entities that lie inside others too, if the data has any"),
+  size: z.enum(SIZES).optional().meta({ title: "name", description: "speed against accuracy, balanced by default" }),
   from: path.optional().meta({
     title: "model",
     description: 'a base or model to start from, or "none" (default: a bundled base, if one suits the data)',
