@@ -6,6 +6,7 @@ import { NATIONAL_IDS } from "./national-ids.ts";
 import { ip, mac } from "./network.ts";
 import { card, iban, wallet } from "./payments.ts";
 import { phone } from "./phone.ts";
+import { profile } from "./profile.ts";
 import { secret } from "./secret.ts";
 
 const ids = Object.keys(NATIONAL_IDS) as NationalIdName[];
@@ -23,6 +24,7 @@ export const recognisers: Recognisers = {
     ip,
     mac,
     secret,
+    profile,
     wallet,
     national_id: nationalId(ids),
     ...forEachId((name) => nationalId([name])),

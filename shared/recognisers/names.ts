@@ -42,6 +42,7 @@ export const RECOGNISER_LABELS = {
   ip: "IP",
   mac: "IP",
   secret: "SECRET",
+  profile: "USERNAME",
   wallet: "ID",
   national_id: "ID",
   ...(Object.fromEntries(NATIONAL_ID_NAMES.map((name) => [name, "ID"])) as Record<NationalIdName, "ID">),

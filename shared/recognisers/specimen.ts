@@ -5,5 +5,6 @@ export const SPECIMEN: string = [
   "Card 4111 1111 1111 1111, IBAN GB82 WEST 1234 5698 7654 32, SSN 536-22-1847, NI number AB 12 34 56 C, id 536221847.",
   "Logins by anna_b84 came from 203.0.113.7 and 2001:db8::8a2e:370:7334 (00:1b:44:11:3a:b7), with version 1.2.3.4.",
   '{"password": "Tr0ub4dor", "note": "<b>Ren\\u00e9e</b> &amp; **Berg**\\n", "pin": 4821}',
+  "See linkedin.com/in/anna-berg and 0x52908400098527886E0F7030069857D2E4169EE7.",
   "API_KEY=sk-Specimen0Specimen0Specimen0, token: 4f9a2c7e1b, Authorization: Bearer 4f9a2c7e1b4f9a2c7e1b",
 ].join("\n");

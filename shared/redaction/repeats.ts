@@ -15,8 +15,8 @@ const NOT_NAMES = new Set(
 /** A value is looked up by at most this many of its words, which keeps the search linear. */
 const DEEPEST = 16;
 
-/** Words count as one value with up to this many characters between them, or as many as the value had. */
-const USUAL_GAP = 3;
+/** Between the words of a value, these stand for each other. Any other gap must be the same as it was. */
+const LOOSE_GAP = /^[\s._/()-]{0,3}$/;
 
 /** These join a word to a handle, a path or a file's name. */
 const JOINERS = "_@/\\";
@@ -32,11 +32,9 @@ interface Value {
   readonly long: boolean;
 }
 
-/** A node of a trie over words in lower case. */
+/** A node of a trie over the keys of words. */
 interface Node {
   children?: Map<string, Node>;
-  /** The most characters that may lie before its word. */
-  gap: number;
   value?: Value;
 }
 
@@ -59,6 +57,13 @@ function wordsOf(text: string, most = Number.POSITIVE_INFINITY): number[] {
   return bounds;
 }
 
+/** A word in lower case, with the gap before it if that matters. `i` and `first` index `words`. */
+function keyOf(text: string, words: readonly number[], i: number, first: number): string {
+  const word = text.slice(words[i], words[i + 1]).toLowerCase();
+  const gap = i > first ? text.slice(words[i - 1], words[i]) : "";
+  return gap === "" || LOOSE_GAP.test(gap) ? word : gap + word;
+}
+
 /** Whether a word is part of something like `anna_b`, `/home/anna`, `anna84` or `anna.pdf`. */
 function isJoined(text: string, start: number, end: number): boolean {
   const joins = (at: number, step: number): boolean =>
@@ -70,7 +75,7 @@ function isJoined(text: string, start: number, end: number): boolean {
 
 /** The values that have been hidden, so that each can be found wherever else it stands. */
 export class KnownValues {
-  private readonly root: Node = { gap: 0 };
+  private readonly root: Node = {};
   /** Each value, and each part of a name, as it was spelled. */
   private readonly spellings = new Set<string>();
 
@@ -94,7 +99,7 @@ export class KnownValues {
 
   /**
    * Reports the values in a text, as whole words and in order. One of several words is found in any case and with any
-   * punctuation. A lone word may also be an ordinary one, as `will` is, so it must be spelled as it was. A name is also
+   * spacing. A lone word may also be an ordinary one, as `will` is, so it must be spelled as it was. A name is also
    * found if it has a capital, is joined to other characters, or is among the `suspects`.
    */
   find(text: string, suspects: ReadonlySet<string>, report: ReportRepeat): void {
@@ -118,8 +123,8 @@ export class KnownValues {
     let found: [Value, number] | undefined;
     let node: Node | undefined = this.root;
     for (let i = first; i < words.length; i += 2) {
-      node = node.children?.get(text.slice(words[i], words[i + 1]).toLowerCase());
-      if (!node || (i > first && words[i] - words[i - 1] > node.gap)) break;
+      node = node.children?.get(keyOf(text, words, i, first));
+      if (!node) break;
       if (node.value) found = [node.value, i];
     }
     return found;
@@ -141,11 +146,10 @@ export class KnownValues {
     if (length === 0) return;
     let node = this.root;
     for (let i = 0; i < length; i += 2) {
-      const word = text.slice(words[i], words[i + 1]).toLowerCase();
+      const key = keyOf(text, words, i, 0);
       node.children ??= new Map();
-      const child = node.children.get(word) ?? { gap: USUAL_GAP };
-      node.children.set(word, child);
-      if (i > 0) child.gap = Math.max(child.gap, words[i] - words[i - 1]);
+      const child: Node = node.children.get(key) ?? {};
+      node.children.set(key, child);
       node = child;
     }
     const value = { label, score, text, start: words[0], end: words[length - 1], long: words.length > length };

@@ -29,12 +29,26 @@ export function checkMapping(mapping: Mapping): void {
   }
 }
 
+/** The placeholders in a text that the mapping has, each with its offset. */
+function placeholdersIn(text: string, mapping: Mapping): [placeholder: string, start: number][] {
+  const found: [string, number][] = [];
+  PLACEHOLDER.lastIndex = 0;
+  for (let match = PLACEHOLDER.exec(text); match; match = PLACEHOLDER.exec(text)) {
+    if (Object.hasOwn(mapping, match[0])) found.push([match[0], match.index]);
+    // It may be one without its quotes.
+    else PLACEHOLDER.lastIndex = match.index + 1;
+  }
+  return found;
+}
+
 function replaced(text: string, mapping: Mapping, { escape: write = (value) => value }: RestoreOptions): string {
-  return text.replace(PLACEHOLDER, (found) => {
-    if (Object.hasOwn(mapping, found)) return write(mapping[found]);
-    const unquoted = found.slice(1, -1);
-    return found[0] === '"' && Object.hasOwn(mapping, unquoted) ? `"${write(mapping[unquoted])}"` : found;
-  });
+  let restored = "";
+  let copied = 0;
+  for (const [placeholder, start] of placeholdersIn(text, mapping)) {
+    restored += text.slice(copied, start) + write(mapping[placeholder]);
+    copied = start + placeholder.length;
+  }
+  return restored + text.slice(copied);
 }
 
 /**
@@ -73,8 +87,8 @@ export class Restorer {
     const text = this.held + piece;
     let cut = Math.max(0, text.length - this.longest);
     // The quote that closes one placeholder does not begin another.
-    for (const { 0: found, index } of text.matchAll(PLACEHOLDER)) {
-      if (Object.hasOwn(this.mapping, found)) cut = Math.max(cut, index + found.length);
+    for (const [placeholder, start] of placeholdersIn(text, this.mapping)) {
+      if (placeholder[0] === '"') cut = Math.max(cut, start + placeholder.length);
     }
     while (cut < text.length && !this.beginnings.has(text.slice(cut))) cut++;
     this.held = text.slice(cut);

@@ -23,19 +23,14 @@ interface Findings {
   readonly exempt: Span[];
 }
 
-export type RuledOptions = PredictOptions & { readonly [ALL_FOUND]?: boolean; readonly doubts?: boolean };
-export type RuledTagging = Tagging & { readonly [ALL_FOUND]?: Findings; readonly doubts?: Entity[] };
+export type RuledOptions = PredictOptions & { readonly [ALL_FOUND]?: boolean };
+export type RuledTagging = Tagging & { readonly [ALL_FOUND]?: Findings };
 
 /**
  * A tagger's answer with other entities in it. They and all its other spans come in UTF-16 offsets, and are converted
  * to `unit` in place, since a long text can have half a million.
  */
-export function withEntities(
-  tagging: RuledTagging,
-  entities: Entity[],
-  input: Input,
-  unit: OffsetUnit = "utf16",
-): Tagging {
+export function withEntities(tagging: Tagging, entities: Entity[], input: Input, unit: OffsetUnit = "utf16"): Tagging {
   const given = typeof input === "string" ? undefined : new GivenTokens(input.tokens);
   const [tags, ...innerTags] = given ? layersOf(entities).map((layer) => given.tag(layer)) : [];
   // The converter is quickest when its offsets rise, as they do within a layer.

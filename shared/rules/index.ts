@@ -16,7 +16,7 @@ export async function applyRules(model: Model, rules: CompiledRules, name: strin
 
 /** The rules that a model file brings with it, if it has any. */
 export function ownRules({ manifest, name }: ModelFile): CompiledRules | undefined {
-  const { recognisers = [] } = manifest as { recognisers?: string[] };
+  const { recognisers = [] } = manifest;
   if (recognisers.length === 0) return undefined;
   const rules = recognisers.map((recogniser) => {
     if (isRecogniser(recogniser)) return { recogniser, label: RECOGNISER_LABELS[recogniser] };

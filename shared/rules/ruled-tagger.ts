@@ -65,12 +65,21 @@ function matchesIn(input: Input, text: string, finders: readonly Finder[]): Matc
   return found.flatMap((match) => given.widen(match) ?? []);
 }
 
+/** Entities do not say which recogniser found them, so each takes that from a span with its start and label. */
+function withRecognisers(entities: readonly Found[], spans: readonly Found[]): Found[] {
+  const recognised = new Map(spans.flatMap((span) => (span.recogniser ? [[span.start, span]] : [])));
+  return entities.map((entity) => {
+    const { label, recogniser } = recognised.get(entity.start) ?? {};
+    return label === entity.label ? { ...entity, recogniser } : entity;
+  });
+}
+
 /**
  * A tagger that also follows rules. It needs neither the schema library nor RE2, which only compile them, and it needs
  * the `library` only if `needsRecognisers` says so.
  */
 export function ruledTagger(tagger: Tagger, rules: CompiledRules, library?: Recognisers): Tagger {
-  const { actions, phrases, regexes, recognisers = [] } = rules;
+  const { actions, phrases, regexes, recognisers } = rules;
   const finders = [
     ...regexes.map((rule) => regexFinder(rule, library as Recognisers)),
     ...recognisers.map((rule) => recogniserFinder(rule, library as Recognisers)),
@@ -84,14 +93,8 @@ export function ruledTagger(tagger: Tagger, rules: CompiledRules, library?: Reco
     if (!options[ALL_FOUND]) return withEntities(tagging, entities, input, options.offsets);
     // If the tagger has rules of its own, what lost to those counts too.
     const inner = tagging[ALL_FOUND];
-    const rest = [...losers, ...matches.filter(({ recogniser }) => recogniser), ...(inner?.found ?? [])];
-    const found = (entities as Found[]).concat(
-      outside(
-        rest.filter(({ label }) => label !== NO_ENTITY),
-        exempt,
-        text,
-      ),
-    );
+    const rest = outside(losers.concat(inner?.found ?? []), exempt, text);
+    const found = withRecognisers(entities, [...matches, ...rest]).concat(rest);
     const findings = { found, exempt: unionOf(exempt.concat(inner?.exempt ?? [])) };
     return { ...withEntities(tagging, entities, input), [ALL_FOUND]: findings };
   }
