@@ -1,0 +1,75 @@
+// The sets that pii-en is measured on. None of them is in its training data.
+
+import type { Span } from "../../shared/text/schemes.ts";
+import { readLines } from "../../trainer/data/lines.ts";
+import { raw, read } from "../corpora/files.ts";
+import { ewt } from "../corpora/sources.ts";
+
+export interface Case {
+  readonly text: string;
+  /** `direct` marks the identifiers whose leaks are counted. */
+  readonly spans: readonly (Span & { readonly direct: boolean })[];
+}
+
+/** The labels of pii-kiji that do not identify a person. */
+const INDIRECT = /^(?:CITY|STATE|COUNTRY|COMPANY.*|AGE|URL)$/;
+
+/** Python's offsets as JavaScript's. */
+export function inUtf16<S extends Pick<Span, "start" | "end">>(text: string, spans: readonly S[]): S[] {
+  const characters = [...text];
+  const convert = (offset: number): number => characters.slice(0, offset).join("").length;
+  return spans.map((span) =>
+    characters.length === text.length ? span : { ...span, start: convert(span.start), end: convert(span.end) },
+  );
+}
+
+async function records<Row>(path: string): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const lines of readLines(path)) rows.push(...lines.filter(Boolean).map((line) => JSON.parse(line)));
+  return rows;
+}
+
+async function anon(slice: string): Promise<Case[]> {
+  type Annotation = Span & { entity_type: string; sensitivity_class: string };
+  const rows = await records<{ text: string; language: string; annotations: Annotation[] }>(
+    `pii-anon/test_${slice}.jsonl.gz`,
+  );
+  return rows
+    .filter(({ language }) => language === "en")
+    .map(({ text, annotations }) => ({
+      text,
+      spans: inUtf16(text, annotations).map(({ start, end, entity_type: label, sensitivity_class: kind }) => ({
+        start,
+        end,
+        label,
+        direct: kind === "direct_identifier",
+      })),
+    }));
+}
+
+async function kiji(): Promise<Case[]> {
+  return (await records<{ text: string; entities: Span[] }>("pii-kiji/samples.jsonl")).map(({ text, entities }) => ({
+    text,
+    spans: inUtf16(text, entities).map((span) => ({ ...span, direct: !INDIRECT.test(span.label) })),
+  }));
+}
+
+const names = async (): Promise<Case[]> =>
+  (await read([ewt("test")], { mapLabel: ["PER=PER", "*="] })).map(({ text, spans = [] }) => ({
+    text,
+    spans: spans.map((span) => ({ ...span, direct: true })),
+  }));
+
+const harmless = async (): Promise<Case[]> =>
+  (await raw(["banking77/test.csv"])).map(({ text }) => ({ text, spans: [] }));
+
+export const SETS: Record<"dev" | "test", Record<string, () => Promise<Case[]>>> = {
+  dev: { "pii-anon, technology": () => anon("technology") },
+  test: {
+    "pii-anon, legal": () => anon("legal"),
+    "pii-anon, adversarial": () => anon("adversarial"),
+    "pii-kiji": kiji,
+    "EWT, names": names,
+    banking77: harmless,
+  },
+};
