@@ -8,13 +8,16 @@ import { readLines } from "../../trainer/data/lines.ts";
 import type { DataOptions } from "../../trainer/data/options.ts";
 import { protectInputs, writePieces } from "../../trainer/data/output.ts";
 import { STANDARD_INPUT, unpackedName } from "../../trainer/data/text.ts";
-import { type LineOptions, predictLines, type Text } from "../../trainer/evaluation/scoring/predict-lines.ts";
+import type { LineOptions, Text } from "../../trainer/evaluation/scoring/predict-lines.ts";
 import type { SubmissionName, SubmissionOptions } from "../../trainer/evaluation/scoring/submissions.ts";
-import { MODEL_HELP, openModel } from "../../trainer/loading/open-model.ts";
+import { MODEL_HELP, openWithSources } from "../../trainer/loading/open-model.ts";
+import { outputLines } from "../predict/lines.ts";
 
 // A plain run loads no schema library and no data reader, so these flags are declared by hand and the rest imported late.
 interface Flags extends LineOptions, SubmissionOptions {
   readonly to?: "jsonl" | "conll" | SubmissionName;
+  readonly threads?: number;
+  readonly minScore?: number;
 }
 
 /** Names of files whose lines are records and not plain texts. The exception is geval's `in.tsv`. */
@@ -71,15 +74,22 @@ async function submit(model: Model, source: string, name: SubmissionName | undef
 }
 
 async function predict(name: string, source: string, flags: Flags): Promise<void> {
-  const { to, format, out } = flags;
+  const { to, format, out, threads } = flags;
+  if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= 64))
+    throw new SpanletError("--threads is a whole number from 1 to 64.");
   protectInputs([out], [source]);
-  const model = await openModel(name);
-  const folder = statSync(source, { throwIfNoEntry: false })?.isDirectory();
+  const opened = await openWithSources(name);
+  const { model } = opened;
+  const stats = statSync(source, { throwIfNoEntry: false });
+  const folder = stats?.isDirectory();
+  if (flags.minScore !== undefined && model.task !== "classify")
+    throw new SpanletError(`--min-score is for a classifier, and ${name} is not one. Leave it out.`);
   if (to === "geval" || to === "bsnlp") return submit(model, source, to, flags);
   if (folder && !to && !format) return submit(model, source, undefined, flags);
   if (to === "conll" && model.task !== "ner")
     throw new SpanletError("CoNLL holds entities. Use a tagger, or --to jsonl.");
-  await writePieces(out, predictLines(model, await textsFor(model, source, Boolean(folder), flags), flags));
+  const job = { name, opened, size: stats?.size ?? 0, threads, options: flags };
+  await writePieces(out, outputLines(job, await textsFor(model, source, Boolean(folder), flags)));
 }
 
 const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
@@ -101,7 +111,9 @@ export function define(command: Command): void {
     .option("--top-k <n>", "how many fills or answers; or how many tokens to draw from", Number)
     .option("--top-p <n>", "draw from the fewest tokens whose probabilities add up to this", Number)
     .option("--question <text>", "what a reader answers from each text; without it, the input holds the questions")
-    .option("--abstain", "let a reader find that a text has no answer")
+    .option("--abstain", "let a classifier refuse a text that is unlike its data, or a reader find no answer")
+    .option("--min-score <n>", "let a classifier refuse a text whose best label is less probable than this", Number)
+    .option("--threads <n>", "how many threads label a large input (default: the cores, up to 8)", Number)
     .option("--temperature <n>", "how freely it chooses them; 0 takes the most probable", Number)
     .option("--seed <n>", "the same seed writes the same text", Number)
     .option("--force", "replace BSNLP .out files")

@@ -24,7 +24,7 @@ interface Lookup {
 export class Featurizer {
   private readonly spelling = new Spelling();
   private readonly features: readonly Feature[];
-  private readonly featureKeys: Uint32Array;
+  private readonly featureKeys: Int32Array;
   private readonly wordKeys: KeyTable;
   /** Each table of features, with its row for each kind of gap. */
   private readonly featureTables: (Lookup & { readonly gapRows: number[] })[] = [];
@@ -37,7 +37,7 @@ export class Featurizer {
   ) {
     this.wordKeys = new KeyTable(tensors[WORD_KEYS]?.bytes);
     this.features = spec.features.map((name) => FEATURES[name]);
-    this.featureKeys = new Uint32Array(this.features.length);
+    this.featureKeys = new Int32Array(this.features.length);
     for (const { keys: name, offset } of spec.bags) {
       const keys = new KeyTable(tensors[name].bytes);
       if (name === PIECE_KEYS) this.pieces = { keys, offset };

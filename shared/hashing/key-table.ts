@@ -32,15 +32,15 @@ export class KeyTable {
     return this.rowFrom(this.near(key), key);
   }
 
-  /** Writes the rows of the first `count` keys. Their searches are interleaved, so that the cache misses overlap. */
-  rowsOf(keys: Uint32Array, count: number, rows: Int32Array, offset = 0): void {
+  /** Writes the rows of the first `count` keys, given as signed numbers. Their searches are interleaved, so that the cache misses overlap. */
+  rowsOf(keys: Int32Array, count: number, rows: Int32Array, offset = 0): void {
     const last = this.size - 1;
-    for (let i = 0; i < count; i++) rows[offset + i] = this.near(keys[i]);
+    for (let i = 0; i < count; i++) rows[offset + i] = this.near(keys[i] >>> 0);
     for (let i = 0; i < count && last >= 0; i++) {
       const index = Math.min(last, rows[offset + i]);
-      rows[offset + i] = index + Number(this.keyAt(index) < keys[i]);
+      rows[offset + i] = index + Number(this.keyAt(index) < keys[i] >>> 0);
     }
-    for (let i = 0; i < count; i++) rows[offset + i] = this.rowFrom(rows[offset + i], keys[i]);
+    for (let i = 0; i < count; i++) rows[offset + i] = this.rowFrom(rows[offset + i], keys[i] >>> 0);
   }
 
   /** The row of a word as capitalised, or else in lower, title, upper or mixed case: these lie side by side. */

@@ -58,3 +58,11 @@ export class Workspace<K = Kernels> {
     }
   }
 }
+
+let common: Workspace | undefined;
+
+/** For kernels that keep nothing from one call to the next. */
+export function commonSpace(): Workspace {
+  common ??= new Workspace();
+  return common;
+}

@@ -4,7 +4,7 @@ import type { Dense, Placed } from "./dense.ts";
 import type { Embedder } from "./embedder.ts";
 import { MOST_PLACES, TokenCache } from "./token-cache.ts";
 
-/** A cache holds a run's tokens at least. Beyond that, it is kept to this size, or it would outgrow the processor's. */
+/** Beyond a run's tokens, a cache is kept to this size, or it would outgrow the processor's. */
 const MOST_BYTES = 8 * 2 ** 20;
 
 /** What is kept of each token. */
@@ -33,7 +33,7 @@ export class CachedRows {
     const strides = kept.layers.map(({ stride }) => stride);
     if (kept.embedding) strides.push(embedder.spec.outputWidth * 4);
     const fitting = Math.floor(MOST_BYTES / strides.reduce((sum, stride) => sum + stride));
-    this.size = Math.max(RUN, Math.min(kept.mostTokens, fitting, MOST_PLACES));
+    this.size = Math.min(kept.mostTokens, Math.max(RUN, fitting), MOST_PLACES);
     this.tables = strides.map((stride) => space.allocate(this.size * stride));
   }
 

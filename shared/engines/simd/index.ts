@@ -16,7 +16,7 @@ export interface SimdPool {
 /** Opens networks that share one wasm memory, and so one scratch area. None is freed until all are. */
 export function simdPool({ cachedTokens = CACHED_TOKENS.default }: { cachedTokens?: number } = {}): SimdPool {
   const space = new Workspace();
-  return { open: async (parts) => new SimdNetwork(space, parts, cachedTokens) };
+  return { open: async (parts) => new SimdNetwork(space, parts, Math.max(CACHED_TOKENS.least, cachedTokens)) };
 }
 
 /** Fused int8 kernels in wasm SIMD. They read the file's weights, not its graph, so they take only an unedited one. */

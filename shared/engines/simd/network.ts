@@ -65,7 +65,9 @@ export class SimdNetwork implements Network {
     const encoder = new RecurrentEncoder(space, spec.encoder, parts.tensors);
     const skip = Boolean(spec.encoder.skip) && this.heads.some(({ skipped }) => !skipped);
     const layers = [...encoder.inputs, ...this.heads.flatMap(({ skipped }) => skipped ?? [])];
-    const cached = new CachedRows(space, this.embedder, { layers, embedding: skip, mostTokens: cachedTokens });
+    // A language model's rows are wide, and it mostly reads a token at a time.
+    const mostTokens = spec.heads.every(needsReads) ? Math.ceil(cachedTokens / 4) : cachedTokens;
+    const cached = new CachedRows(space, this.embedder, { layers, embedding: skip, mostTokens });
     this.encoding = { encoder, cached, width: spec.encoder.directions * spec.encoder.hidden, skip };
   }
 

@@ -1,6 +1,7 @@
 import { finish, hashOf, mix, seeded } from "../../hashing/hash.ts";
 import { KeyTable } from "../../hashing/key-table.ts";
 import { WordMemo } from "../../hashing/word-memo.ts";
+import { smallInts } from "../../kernels/slab.ts";
 import type { Tensors } from "../../onnx/tensor.ts";
 import { Spelling } from "../../text/spelling.ts";
 import type { Tokenized } from "../../text/tokenizer.ts";
@@ -13,11 +14,11 @@ const SHORTEST = 2;
 const LONGEST = 5;
 
 /** The tokens whose rows are memoised, and how many rows of character n-grams one of them can have. */
-const MEMOISED = 4096;
+const MEMOISED = 8192;
 const MOST_ROWS = 37;
 
 const spelling = new Spelling();
-const characterKeys = new Uint32Array(LONGEST * spelling.folded.length);
+const characterKeys = new Int32Array(LONGEST * spelling.folded.length);
 const characterRows = new Int32Array(characterKeys.length);
 
 const wordKeyOf = ({ folded, length }: Spelling): number => hashOf(WORD_SEED, folded, 0, length);
@@ -47,7 +48,7 @@ export function forEachNgram(
     visit(word, token, token);
     visit(bigramKeyOf(last, word), Math.max(0, token - 1), token);
     last = word;
-    for (let i = 0, count = hashCharacterNgrams(spelling); i < count; i++) visit(characterKeys[i], token, token);
+    for (let i = 0, count = hashCharacterNgrams(spelling); i < count; i++) visit(characterKeys[i] >>> 0, token, token);
   }
 }
 
@@ -57,6 +58,9 @@ export interface Bag {
   readonly weights: Float32Array;
 }
 
+/** The most rows that one token adds to a bag. */
+const TOKEN_ROWS = characterKeys.length + 2;
+
 /**
  * TF-IDF with binary term frequencies. Word n-grams and character n-grams are each normalised to unit length, or the
  * many character n-grams would drown the others.
@@ -64,66 +68,103 @@ export interface Bag {
 export class NgramIndex {
   private readonly keys: KeyTable;
   private readonly idf: Uint8Array;
-  private readonly seen: Uint8Array;
+  /** A bit for each row, set while it is in the bag that is being filled. */
+  private readonly seen: Int32Array;
   /** For a token: its word's key and row, how many rows its character n-grams have, and those rows if there is room for them. */
   private readonly memo = new WordMemo(MEMOISED, 3 + MOST_ROWS);
+  private rows = new Int32Array(4 * TOKEN_ROWS);
+  private weights = new Float32Array(this.rows.length);
 
   constructor(head: Pick<ClassesHead, "name">, tensors: Tensors) {
     const names = ngramNames(head);
     this.keys = new KeyTable(tensors[names.keys].bytes);
     this.idf = tensors[names.idf].bytes;
-    this.seen = new Uint8Array(this.idf.length);
-    this.seen[0] = 1;
+    this.seen = new Int32Array(Math.ceil(this.idf.length / 32));
   }
 
   bagOf(source: Tokenized): Bag {
-    const { idf, seen } = this;
-    const found = this.rowsOf(source);
-    const rows = new Int32Array(1 + found[0].length + found[1].length);
-    const weights = new Float32Array(rows.length);
-    weights[0] = 1;
-    let at = 1;
-    for (const kind of found) {
-      let squares = 0;
-      for (const row of kind) squares += idf[row] * idf[row];
-      const length = Math.sqrt(squares);
-      for (const row of kind) {
-        seen[row] = 0;
-        rows[at] = row;
-        weights[at++] = idf[row] / length;
-      }
-    }
-    return { rows, weights };
+    const { rows, weights } = this.borrowBagOf(source);
+    return { rows: rows.slice(), weights: weights.slice() };
   }
 
-  /** The distinct rows of each kind, which it leaves marked as seen. */
-  private rowsOf({ text, tokens: { starts, ends } }: Tokenized): [words: number[], characters: number[]] {
-    const { keys, seen, memo } = this;
+  /** The same, in arrays that the next call writes over. */
+  borrowBagOf({ text, tokens: { starts, ends } }: Tokenized): Bag {
+    const { keys, memo, seen } = this;
     const { values } = memo;
-    const words: number[] = [];
-    const characters: number[] = [];
-    const add = (row: number, to: number[]): void => {
-      if (seen[row] === 0) to.push(row);
-      seen[row] = 1;
-    };
-    for (let token = 0, last = 0; token < starts.length; token++) {
+    const { length } = starts;
+    const bigrams = smallInts(length);
+    // Each token's word, and then each one's bigram.
+    const words = smallInts(2 * length);
+    let count = 1;
+    seen[0] = 1;
+    for (let token = 0, last = 0; token < length; token++) {
       const at = memo.find(text, starts[token], ends[token]);
       if (memo.empty || values[at + 2] > MOST_ROWS) {
-        values[at] = wordKeyOf(spelling.read(text, starts[token], ends[token]));
-        values[at + 1] = keys.rowOf(values[at] >>> 0);
-        const count = hashCharacterNgrams(spelling);
-        keys.rowsOf(characterKeys, count, characterRows);
-        let known = 0;
-        for (let i = 0; i < count; i++) {
-          if (characterRows[i] > 0 && ++known <= MOST_ROWS) values[at + 2 + known] = characterRows[i];
-          add(characterRows[i], characters);
-        }
-        values[at + 2] = known;
-      } else for (let i = 0; i < values[at + 2]; i++) add(values[at + 3 + i], characters);
-      add(values[at + 1], words);
-      add(keys.rowOf(bigramKeyOf(last, values[at])), words);
+        const known = this.remember(spelling.read(text, starts[token], ends[token]), at);
+        count = this.add(characterRows, 0, known, count);
+      } else count = this.add(values, at + 3, values[at + 2], count);
+      words[token] = values[at + 1];
+      bigrams[token] = bigramKeyOf(last, values[at]);
       last = values[at];
     }
-    return [words, characters];
+    keys.rowsOf(bigrams, length, words, length);
+    const characters = count;
+    count = this.add(words, 0, 2 * length, count);
+    this.weights[0] = 1;
+    this.weigh(1, characters);
+    this.weigh(characters, count);
+    return { rows: this.rows.subarray(0, count), weights: this.weights.subarray(0, count) };
+  }
+
+  /** Fills a token's numbers in the memo. Returns how many rows its character n-grams have, and leaves them in `characterRows`. */
+  private remember(token: Spelling, at: number): number {
+    const { keys } = this;
+    const { values } = this.memo;
+    values[at] = wordKeyOf(token);
+    values[at + 1] = keys.rowOf(values[at] >>> 0);
+    const count = hashCharacterNgrams(token);
+    keys.rowsOf(characterKeys, count, characterRows);
+    let known = 0;
+    for (let i = 0; i < count; i++) {
+      characterRows[known] = characterRows[i];
+      known += Math.min(1, characterRows[i]);
+    }
+    for (let i = 0; i < known && i < MOST_ROWS; i++) values[at + 3 + i] = characterRows[i];
+    values[at + 2] = known;
+    return known;
+  }
+
+  /** Adds to the bag's `count` rows those of `from` that it lacks, and returns the new count. */
+  private add(from: Int32Array, first: number, size: number, count: number): number {
+    if (count + size > this.rows.length) {
+      const grown = new Int32Array(2 * (count + size));
+      grown.set(this.rows);
+      [this.rows, this.weights] = [grown, new Float32Array(grown.length)];
+    }
+    const { rows, seen } = this;
+    let end = count;
+    // With no branch, since the processor could not predict it.
+    for (let at = first; at < first + size; at++) {
+      const row = from[at];
+      const bits = seen[row >> 5];
+      seen[row >> 5] = bits | (1 << row);
+      rows[end] = row;
+      end += (~bits >> row) & 1;
+    }
+    return end;
+  }
+
+  /** Scales the bag's rows [from, to) to unit length, and forgets that they were seen. */
+  private weigh(from: number, to: number): void {
+    const { rows, weights, idf, seen } = this;
+    let squares = 0;
+    for (let at = from; at < to; at++) {
+      const weight = idf[rows[at]];
+      seen[rows[at] >> 5] = 0;
+      weights[at] = weight;
+      squares += weight * weight;
+    }
+    const scale = 1 / Math.sqrt(squares);
+    for (let at = from; at < to; at++) weights[at] *= scale;
   }
 }

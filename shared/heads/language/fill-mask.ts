@@ -1,10 +1,11 @@
 import { SpanletError } from "../../errors.ts";
+import { largest } from "../../kernels/largest.ts";
 import { softmax } from "../../kernels/softmax.ts";
 import type { Fill, GenerateOptions, MaskFiller } from "../../model.ts";
 import { WINDOW } from "../../text/windows.ts";
 import { within } from "./options.ts";
 import type { LanguageRuntime } from "./runtime.ts";
-import { largest, NEGLIGIBLE } from "./sampling.ts";
+import { NEGLIGIBLE } from "./sampling.ts";
 import { cut, LINE_END } from "./units.ts";
 import { UNKNOWN } from "./vocabulary.ts";
 

@@ -1,3 +1,5 @@
+import { largest } from "../../kernels/largest.ts";
+import { smallFloats } from "../../kernels/slab.ts";
 import { softmax } from "../../kernels/softmax.ts";
 import type { Random } from "../../random.ts";
 import { Ranking } from "./ranking.ts";
@@ -9,34 +11,7 @@ const COLDEST = 1e-4;
 /** Up to this top-k, a heap finds the tokens sooner than a ranking of the whole vocabulary. */
 const MOST_BY_HEAP = 100;
 
-/** Replaces the root of a min-heap of indices into `values`, and sifts it down. Of equals, the later is less. */
-function replaceLeast(heap: number[], index: number, values: Float32Array): void {
-  const less = (a: number, b: number): boolean => values[a] < values[b] || (values[a] === values[b] && a > b);
-  let at = 0;
-  for (let child = 1; child < heap.length; child = 2 * at + 1) {
-    if (child + 1 < heap.length && less(heap[child + 1], heap[child])) child++;
-    if (less(index, heap[child])) break;
-    heap[at] = heap[child];
-    at = child;
-  }
-  heap[at] = index;
-}
-
-/** The indices of the `count` largest values above `floor`, the largest first. */
-export function largest(values: Float32Array, count: number, floor = 0): number[] {
-  const descending = (a: number, b: number): number => values[b] - values[a] || a - b;
-  const { length } = values;
-  const heap: number[] = [];
-  let i = 0;
-  for (; i < length && heap.length < count; i++) if (values[i] > floor) heap.push(i);
-  heap.sort(descending).reverse();
-  for (let least = values[heap[0]]; i < length; i++) {
-    if (!(values[i] > least)) continue;
-    replaceLeast(heap, i, values);
-    least = values[heap[0]];
-  }
-  return heap.sort(descending);
-}
+export { largest };
 
 export interface Sampling {
   readonly temperature: number;
@@ -60,7 +35,7 @@ function drawFromAll(probabilities: Float32Array, random: Random): number {
 
 /** Applies the temperature, top-k and then top-p (nucleus sampling), in time linear in the number of scores. */
 function draw(scores: Float32Array, { temperature, topK, topP }: Sampling, random: Random): number {
-  const probabilities = new Float32Array(scores.length);
+  const probabilities = smallFloats(scores.length);
   for (let id = 0; id < scores.length; id++) probabilities[id] = scores[id] / temperature;
   softmax(probabilities);
   if (topK === 0 && topP === 1) return drawFromAll(probabilities, random);

@@ -79,3 +79,30 @@ export function addRows(table: usize, size: usize, places: usize, rows: usize, o
     addScaled(out + r * size, table + (places ? load<usize>(places + r * 4) : r) * size, size, f32x4.splat(1));
   }
 }
+
+/**
+ * out [width] = the sum of `count` rows of an int8 table, each times its weight. It works on 16 columns at a time, so it
+ * reads past the table and writes past `width`.
+ */
+export function int8Bag(table: usize, width: usize, rows: usize, weights: usize, count: usize, out: usize): void {
+  for (let column: usize = 0; column < width; column += 16) {
+    let sums0 = f32x4.splat(0);
+    let sums1 = sums0;
+    let sums2 = sums0;
+    let sums3 = sums0;
+    for (let at: usize = 0; at < count * 4; at += 4) {
+      const row = table + load<usize>(rows + at) * width + column;
+      const weight = v128.load32_splat(weights + at);
+      const low = v128.load8x8_s(row);
+      const high = v128.load8x8_s(row, 8);
+      sums0 = mulAdd(f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(low)), weight, sums0);
+      sums1 = mulAdd(f32x4.convert_i32x4_s(i32x4.extend_high_i16x8_s(low)), weight, sums1);
+      sums2 = mulAdd(f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(high)), weight, sums2);
+      sums3 = mulAdd(f32x4.convert_i32x4_s(i32x4.extend_high_i16x8_s(high)), weight, sums3);
+    }
+    v128.store(out + column * 4, sums0);
+    v128.store(out + column * 4, sums1, 16);
+    v128.store(out + column * 4, sums2, 32);
+    v128.store(out + column * 4, sums3, 48);
+  }
+}

@@ -2,7 +2,8 @@
 export { forwardBackward, pathProbability } from "./crf";
 export { crfTable, crfTableSize, crfWorkSize } from "./crf-table";
 export { int8Product, packInt8 } from "./int8-product";
+export { largest } from "./largest";
 export { recur } from "./recurrence";
-export { addRows, copyRows, gatherRows, maxRows, sumRows } from "./rows";
+export { addRows, copyRows, embeddingBag, gatherRows, int8Bag, maxRows, sumRows } from "./rows";
 export { softmax } from "./softmax";
 export { viterbi } from "./viterbi";
