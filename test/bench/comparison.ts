@@ -16,10 +16,6 @@ export interface Comparison {
   readonly unit: string;
   /** The ratio is Spanlet's figure over the other, unless it is a speed-up that is worked out from two times. */
   readonly ratio: "times" | "share" | "speed-up";
-  /** Whether the ratio is a cost, and so is better low. */
-  readonly cost?: boolean;
-  readonly must?: number;
-  readonly aim?: number;
   measure(): Promise<Result>;
 }
 
@@ -31,17 +27,16 @@ export const withForms = ({ ours, theirs, forms }: Rates, peer: string): Result 
 });
 
 function cellsOf(row: Comparison, { ours, theirs }: Result): string[] {
-  const { title, against, unit, cost, must, aim } = row;
   const ratio = row.ratio === "speed-up" ? theirs / ours : ours / theirs;
-  const shown = (value: number): string => (row.ratio === "share" ? `${figure(100 * value)}%` : `${figure(value)}x`);
-  const reaches = (bar?: number): boolean => bar !== undefined && (cost ? ratio <= bar : ratio >= bar);
-  const bars = [must, aim].map((bar) => (bar === undefined ? "" : `${cost ? "≤ " : ""}${shown(bar)}`));
-  const reached = reaches(aim) ? "aim" : reaches(must) ? "must" : must === undefined ? "" : "**missed**";
-  return [title, against, `${figure(ours)} ${unit}`, figure(theirs), shown(ratio), ...bars, reached];
+  const shown = row.ratio === "share" ? `${figure(100 * ratio)}%` : `${figure(ratio)}x`;
+  const kind = row.ratio === "speed-up" ? " as fast" : "";
+  return [`\`${row.name}\``, row.title, row.against, `${figure(ours)} ${row.unit}`, figure(theirs), shown + kind];
 }
 
 export function ratioTable(measured: readonly (readonly [Comparison, Result])[]): string {
-  const head = ["Measure", "Against", "Spanlet", "Other", "Ratio", "Must", "Aim", "Reached"];
+  const head = ["Row", "Measure", "Against", "Spanlet", "Other", "Ratio"];
   const notes = measured.flatMap(([{ name }, { note }]) => (note ? `- \`${name}\`: ${note}` : []));
-  return [markdownTable([head, ...measured.map((pair) => cellsOf(...pair))], 2), notes.join("\n")].join("\n\n");
+  return [markdownTable([head, ...measured.map((pair) => cellsOf(...pair))], 3), notes.join("\n")].join("\n\n");
 }
+
+export const RATE = { unit: "tokens/s", ratio: "times" } as const;

@@ -5,7 +5,9 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { buildSync } from "esbuild";
 import { end, tethered } from "./processes.ts";
+import type { Side } from "./race.ts";
 import { once, pythonWith } from "./setup.ts";
+import { chunksOf } from "./texts.ts";
 
 /** In milliseconds. `cpu` is that of all the process's threads. */
 export interface Timed<Value = unknown> {
@@ -61,3 +63,13 @@ const built = once((name: string): string => {
 });
 
 export const nodeDriver = (name: string, ...args: string[]): Driver => start(process.execPath, [built(name), ...args]);
+
+/** A side that does a job on each round's texts. */
+export const sideOf =
+  (driver: Driver, job: string, rounds: readonly string[][], ...more: unknown[]): Side =>
+  async (round) =>
+    (await driver.ask(job, rounds[round], ...more)).cpu;
+
+export async function warmUp(driver: Driver, job: string, texts: readonly string[]): Promise<void> {
+  for (const chunk of chunksOf(texts, Math.min(500, texts.length))) await driver.ask(job, chunk);
+}

@@ -4,6 +4,8 @@ import { availableParallelism, cpus } from "node:os";
 import { group } from "d3-array";
 import { ratioTable } from "./comparison.ts";
 import { FEATURE_ROWS, featureTable, growsTooFast, MOST_GROWTH } from "./features/table.ts";
+import { COMMAND_ROWS } from "./rows/command.ts";
+import { EARLIER_ROWS } from "./rows/earlier.ts";
 import { LIBRARY_ROWS } from "./rows/library.ts";
 import { NETWORK_ROWS } from "./rows/network.ts";
 import { SERVING_ROWS } from "./rows/serving.ts";
@@ -15,7 +17,14 @@ interface Row {
   measure(): Promise<unknown>;
 }
 
-const RATIO_ROWS = [...NETWORK_ROWS, ...LIBRARY_ROWS, ...SERVING_ROWS, ...TRAINING_ROWS];
+const RATIO_ROWS = [
+  ...EARLIER_ROWS,
+  ...LIBRARY_ROWS,
+  ...NETWORK_ROWS,
+  ...SERVING_ROWS,
+  ...COMMAND_ROWS,
+  ...TRAINING_ROWS,
+];
 const names = [...RATIO_ROWS, ...FEATURE_ROWS].map(({ name }) => name);
 
 /** `ner/ja` chooses the rows whose names have both parts. */

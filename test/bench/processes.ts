@@ -55,3 +55,10 @@ export function runNode(args: readonly string[], input = ""): { wall: number; re
   if (status !== 0) throw new Error(`node ${args.join(" ")} failed: ${output[2]}`);
   return { wall, report: String(output[3]) };
 }
+
+/** Node's arguments that make it write its use of resources to descriptor 3 as it exits. */
+export const REPORT_USAGE = [
+  "--import",
+  `data:text/javascript,import { writeSync } from "node:fs"; import { isMainThread } from "node:worker_threads";
+  if (isMainThread) process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`,
+];

@@ -1,4 +1,4 @@
-import { greatest, sum } from "d3-array";
+import { greatest, median, sum } from "d3-array";
 import { options } from "./setup.ts";
 
 export const ROUNDS = options.quick ? 3 : 9;
@@ -38,3 +38,7 @@ export async function raceForms(
   const [form, theirs] = greatest(forms, ([, rate]) => rate) as [string, number];
   return { ours: perSecond(ourCount, ourTimes), theirs, form, forms };
 }
+
+/** For work that is the same in each round, and short. */
+export const medians = async (sides: readonly Side[], rounds = 2 * ROUNDS + 1): Promise<number[]> =>
+  (await race(sides, rounds)).map((times) => median(times) as number);

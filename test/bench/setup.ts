@@ -14,6 +14,7 @@ interface Options {
   readonly russian: string;
   readonly japanese?: string;
   readonly classifier: string;
+  readonly earlier?: string;
   readonly python: string;
   readonly transformersJs?: string;
   readonly bert?: string;
@@ -27,14 +28,15 @@ export const bundled = (name: string): string => join(ROOT, "models", `${name}.o
 export const command = new Command("npm run bench --")
   .argument("[rows...]", "only these, by parts of their names: ratios, start, features, ner/http, ja")
   .option("--root <folder>", "the corpora, laid out as for the recipes")
-  .option("--tagger <file>", "an English tagger; to be like spaCy's, from the recipe conll2003", bundled("ner-en"))
+  .option("--tagger <file>", "an English tagger", bundled("ner-en"))
   .option("--russian <file>", "a Russian tagger", bundled("ner-ru"))
   .option("--japanese <file>", "a Japanese tagger")
-  .option("--classifier <file>", "to be scored beside fastText, from the recipe sst2", bundled("sentiment-en"))
+  .option("--classifier <file>", "an English classifier", bundled("sentiment-en"))
+  .option("--earlier <folder>", "a built checkout of version 0.1.0")
   .option("--python <file>", "a Python with test/bench/peers/requirements.txt installed", "python3")
   .option("--transformers-js <folder>", "where @huggingface/transformers was installed")
   .option("--bert <folder>", "BERT-base NER for transformers.js, with onnx/model_quantized.onnx")
-  .option("--cache <folder>", "where spaCy's model and its log are kept", join(tmpdir(), "spanlet-bench"))
+  .option("--cache <folder>", "where the models that it trains are kept", join(tmpdir(), "spanlet-bench"))
   .option("--quick", "fewer rounds and a tenth of the largest input, to see that it runs")
   .option("--list", "name the rows")
   .parse();
@@ -44,7 +46,7 @@ export const options = command.opts<Options>();
 /** A row lacks a peer, a corpus or a model. The message says how to supply it. */
 export class Missing extends Error {}
 
-export function given(key: "root" | "tagger" | "russian" | "japanese" | "classifier" | "transformersJs" | "bert") {
+export function given(key: Exclude<keyof Options, "python" | "cache" | "quick" | "list">): string {
   const path = options[key];
   const flag = command.options.find((option) => option.attributeName() === key)?.long;
   if (path === undefined || !existsSync(path)) throw new Missing(`needs ${flag}${path ? `: there is no ${path}` : ""}`);

@@ -1,10 +1,12 @@
 // The text of the comparisons. Engines remember frequent tokens, so no sentence is timed twice in one process.
 
 import { sum } from "d3-array";
+import { Random } from "../../shared/random.ts";
 import { tokenize } from "../../shared/text/tokenizer.ts";
 import { readData } from "../../trainer/data/read.ts";
 import { ROUNDS } from "./race.ts";
 import { corpus, once, options } from "./setup.ts";
+import { CORPORA, type CorpusName } from "./trained.ts";
 
 export const PAGE = 2000;
 
@@ -17,7 +19,7 @@ export const conll = (part: "train.gz" | "testa" | "testb"): string => corpus(`c
 export const tokensIn = (texts: readonly string[]): number => sum(texts, (text) => tokenize(text).starts.length);
 
 export const textsIn = async (path: string): Promise<string[]> =>
-  (await readData([path], {})).examples.map(({ text }) => text);
+  (await readData([path], {}, { textsOnly: true })).examples.map(({ text }) => text);
 
 export const chunksOf = <Item>(items: readonly Item[], size: number): Item[][] =>
   Array.from({ length: Math.floor(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
@@ -28,10 +30,20 @@ export const pagesOf = (text: string): string[] => text.match(new RegExp(`.{${PA
 export const roundsOf = (texts: readonly string[]): string[][] =>
   chunksOf(texts, 32 * Math.floor(texts.length / 9 / 32)).slice(0, ROUNDS);
 
-/** CoNLL-2003: its training set to warm up on, and its test set to be timed. */
-export const news = once(async () => {
-  const [train, test] = await Promise.all([textsIn(conll("train.gz")), textsIn(conll("testb"))]);
-  const rounds = roundsOf(test);
-  const warm = options.quick ? train.slice(0, 3000) : train;
-  return { warm, rounds, tokens: tokensIn(rounds.flat()) };
+export interface Texts {
+  readonly warm: string[];
+  readonly rounds: string[][];
+  readonly tokens: number;
+}
+
+/** A corpus's training set to warm up on, and its test set to be timed. */
+export const textsOf = once(async (name: CorpusName): Promise<Texts> => {
+  const [train, test] = await Promise.all([CORPORA[name].train, CORPORA[name].test].map(corpus).map(textsIn));
+  // A file of classes may be sorted by them, which would spare the caches.
+  const ordered = (texts: string[]): string[] =>
+    name === "conll2003" ? texts : Array.from(new Random(name).permutation(texts.length), (i) => texts[i]);
+  const rounds = roundsOf(ordered(test));
+  return { warm: ordered(train).slice(0, options.quick ? 3000 : 14_000), rounds, tokens: tokensIn(rounds.flat()) };
 });
+
+export const news = (): Promise<Texts> => textsOf("conll2003");

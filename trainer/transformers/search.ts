@@ -1,6 +1,7 @@
 // Sampling and beam search. Both follow Python's `generate`.
 
-import { largest, type Sampling, sample } from "../../shared/heads/language/sampling.ts";
+import { type Sampling, sample } from "../../shared/heads/language/sampling.ts";
+import { largest } from "../../shared/kernels/largest.ts";
 import { softmax } from "../../shared/kernels/softmax.ts";
 import type { Random } from "../../shared/random.ts";
 import type { GenerationConfig } from "./config.ts";

@@ -1,4 +1,5 @@
 import { rounded, textOf } from "../../input.ts";
+import { largest } from "../../kernels/largest.ts";
 import type { Classification, Classifier, Input, ModelFacts, PredictOptions, ScoredLabel } from "../../model.ts";
 import type { Runtime } from "../kind.ts";
 import { checkRefusalOptions, refused, withMinScore } from "./answers.ts";
@@ -13,7 +14,7 @@ function classificationOf(logits: Float32Array | undefined, classes: Classes, de
   const labels: ScoredLabel[] = [];
   if (logits) {
     const probabilities = probabilitiesOf(logits, threshold !== undefined);
-    for (const index of classes.labels.map((_, label) => label).sort((a, b) => logits[b] - logits[a])) {
+    for (const index of largest(logits, logits.length, Number.NEGATIVE_INFINITY)) {
       const label = { label: classes.labels[index], score: rounded(probabilities[index]) };
       labels.push(details ? { ...label, logit: rounded(logits[index]) } : label);
     }

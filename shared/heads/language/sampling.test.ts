@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { largest } from "../../kernels/largest.ts";
 import { Random } from "../../random.ts";
-import { largest, sample } from "./sampling.ts";
+import { sample } from "./sampling.ts";
 
 const PROBABILITIES = [0.1, 0.4, 0, 0.2, 0.3];
 

@@ -11,8 +11,6 @@ const COLDEST = 1e-4;
 /** Up to this top-k, a heap finds the tokens sooner than a ranking of the whole vocabulary. */
 const MOST_BY_HEAP = 100;
 
-export { largest };
-
 export interface Sampling {
   readonly temperature: number;
   readonly topK: number;

@@ -1,4 +1,4 @@
-// Steps of the default tagger's training, on batches that PyTorch is given too.
+// Steps of training the tagger that starts from no base, on batches that PyTorch is given too.
 
 import { WORD_CODES } from "../../../shared/embedder/word-vectors.ts";
 import { describeNetwork } from "../../../shared/file/spec.ts";

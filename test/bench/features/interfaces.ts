@@ -2,7 +2,7 @@
 
 import { join } from "node:path";
 import { nodeDriver } from "../driver.ts";
-import { CLI, peakMemory, runNode } from "../processes.ts";
+import { CLI, peakMemory, REPORT_USAGE, runNode } from "../processes.ts";
 import { once } from "../setup.ts";
 import { build, launch } from "../workerd.ts";
 import type { Language } from "./languages.ts";
@@ -52,14 +52,11 @@ export const library =
     return { warmUp: costOf, costOf, [Symbol.asyncDispose]: driver[Symbol.asyncDispose] };
   };
 
-const REPORT_AT_EXIT = `data:text/javascript,import { writeSync } from "node:fs";
-  process.on("exit", () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
-
 /** A whole process for one input. */
 const command = (run: (input: string) => [args: string[], stdin?: string]): Session => ({
   async costOf([input]) {
     const [args, stdin] = run(input);
-    const { report } = runNode(["--import", REPORT_AT_EXIT, CLI, ...args], stdin);
+    const { report } = runNode([...REPORT_USAGE, CLI, ...args], stdin);
     const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(report);
     return { time: (userCPUTime + systemCPUTime) / 1000, memory: maxRSS / 1024 };
   },

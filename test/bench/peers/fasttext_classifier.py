@@ -3,12 +3,12 @@ import sys
 import fasttext
 from serve import serve
 
-# Ten dimensions and word pairs, as in fastText's paper on classification.
-model = fasttext.train_supervised(sys.argv[1], dim=10, wordNgrams=2, thread=1, verbose=0)
+# Ten dimensions and word pairs, as in fastText's paper on classification. Small data needs more epochs.
+model = fasttext.train_supervised(sys.argv[1], epoch=int(sys.argv[2]), dim=10, wordNgrams=2, thread=1, verbose=0)
 
 
 def classify(texts):
-    return [labels[0].removeprefix("__label__") for labels in model.predict(texts)[0]]
+    return [labels[0].removeprefix("__label__") for labels in model.predict([text.replace("\n", " ") for text in texts])[0]]
 
 
 serve(classify)

@@ -3,32 +3,23 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readData } from "../../../trainer/data/read.ts";
-import { openModel } from "../../../trainer/loading/open-model.ts";
 import { percent } from "../../../trainer/system/terminal.ts";
-import { type Comparison, type Result, withForms } from "../comparison.ts";
-import { type Driver, nodeDriver, pythonDriver } from "../driver.ts";
-import { raceForms, type Side } from "../race.ts";
-import { corpus, given, Missing, pythonWith, scratch } from "../setup.ts";
-import { chunksOf, news, roundsOf, tokensIn } from "../texts.ts";
+import { type Comparison, RATE, type Result, withForms } from "../comparison.ts";
+import { type Driver, nodeDriver, pythonDriver, sideOf, warmUp } from "../driver.ts";
+import { raceForms } from "../race.ts";
+import { corpus, given, pythonWith, scratch } from "../setup.ts";
+import { news, textsOf, tokensIn } from "../texts.ts";
+import { CORPORA, type CorpusName, trained } from "../trained.ts";
 import { trainedSpacy } from "./spacy.ts";
 
 /** BERT would need a minute for all of them, so it gets one sentence in this many. */
 const BERT_SAMPLE = 24;
 
-const sideOf =
-  (driver: Driver, job: string, rounds: readonly string[][], ...more: unknown[]): Side =>
-  async (round) =>
-    (await driver.ask(job, rounds[round], ...more)).cpu;
-
-async function warmUp(driver: Driver, job: string, texts: readonly string[]): Promise<void> {
-  for (const chunk of chunksOf(texts, 500)) await driver.ask(job, chunk);
-}
-
 async function againstSpacy(job: "each" | "batched"): Promise<Result> {
   const { warm, rounds, tokens } = await news();
   pythonWith("spacy");
   await using theirs = pythonDriver("spacy", "spacy_ner", (await trainedSpacy()).model);
-  await using ours = nodeDriver("model", given("tagger"));
+  await using ours = nodeDriver("model", trained("conll2003"));
   // spaCy compiles nothing as it runs, but its tokenizer remembers words.
   await Promise.all([warmUp(ours, job, warm), theirs.ask("tokenize", warm)]);
   await theirs.ask("each", warm.slice(0, 100));
@@ -54,33 +45,37 @@ async function againstBert(): Promise<Result> {
   return withForms(await raceForms(sideOf(ours, "each", rounds), forms, tokens, tokensIn(few.flat())), "BERT");
 }
 
-async function againstFastText(): Promise<Result> {
-  const read = async (file: string) => (await readData([corpus(`sst2/${file}`)], {})).examples;
-  const [train, test] = await Promise.all([read("train.tsv.gz"), read("test.tsv")]);
+async function againstFastText(name: CorpusName): Promise<Result> {
+  pythonWith("fasttext");
+  const read = async (file: string) => (await readData([corpus(file)], {})).examples;
+  const [train, test] = await Promise.all([read(CORPORA[name].train), read(CORPORA[name].test)]);
   const gold = test.map(({ labels }) => String(labels));
-  const { labels } = await openModel(given("classifier"));
-  if (!gold.every((label) => labels.includes(label))) throw new Missing("needs a --classifier from the recipe sst2");
+  const { warm, rounds, tokens } = await textsOf(name);
   const file = join(scratch(), "train.txt");
-  writeFileSync(file, train.map(({ text, labels }) => `__label__${labels} ${text}\n`).join(""));
+  writeFileSync(file, train.map(({ text, labels }) => `__label__${labels} ${text.replace(/\s/g, " ")}\n`).join(""));
 
-  await using theirs = pythonDriver("fasttext", "fasttext_classifier", file);
-  await using ours = nodeDriver("model", given("classifier"));
-  const warm = train.slice(0, 10_000).map(({ text }) => text);
+  await using theirs = pythonDriver("fasttext", "fasttext_classifier", file, name === "sst2" ? "5" : "100");
+  await using ours = nodeDriver("model", trained(name));
   await Promise.all([ours, theirs].map((driver) => warmUp(driver, "classify", warm)));
   const texts = test.map(({ text }) => text);
-  const rounds = roundsOf(texts);
   const [own, peer] = [ours, theirs].map((driver) => sideOf(driver, "classify", rounds));
-  const rates = await raceForms(own, { peer }, tokensIn(rounds.flat()));
+  const rates = await raceForms(own, { peer }, tokens);
 
   async function accuracyOf(driver: Driver): Promise<string> {
     const { value } = await driver.ask<string[]>("classify", texts);
     return percent(value.filter((label, i) => label === gold[i]).length / gold.length, 1);
   }
   const [our, their] = await Promise.all([ours, theirs].map(accuracyOf));
-  return { ...rates, note: `Accuracy on SST-2's test set is ${our}% for Spanlet, and ${their}% for fastText.` };
+  return { ...rates, note: `Accuracy on the test set is ${our}% for Spanlet, and ${their}% for fastText.` };
 }
 
-const RATE = { unit: "tokens/s", ratio: "times" } as const;
+async function manyLabels(): Promise<Result> {
+  const { warm, rounds, tokens } = await textsOf("snips");
+  await using many = nodeDriver("model", trained("snips"));
+  await using few = nodeDriver("model", given("tagger"));
+  await Promise.all([many, few].map((driver) => warmUp(driver, "each", warm)));
+  return await raceForms(sideOf(many, "each", rounds), { few: sideOf(few, "each", rounds) }, tokens);
+}
 
 export const LIBRARY_ROWS: readonly Comparison[] = [
   {
@@ -88,8 +83,6 @@ export const LIBRARY_ROWS: readonly Comparison[] = [
     name: "spacy-batched",
     title: "text to entities, batched",
     against: "spaCy's NER",
-    must: 6,
-    aim: 15,
     measure: () => againstSpacy("batched"),
   },
   {
@@ -97,8 +90,6 @@ export const LIBRARY_ROWS: readonly Comparison[] = [
     name: "spacy-single",
     title: "the same, one text a call",
     against: "spaCy's NER",
-    must: 15,
-    aim: 30,
     measure: () => againstSpacy("each"),
   },
   {
@@ -106,17 +97,24 @@ export const LIBRARY_ROWS: readonly Comparison[] = [
     name: "bert",
     title: "the same, one text a call",
     against: "BERT-base NER, int8",
-    must: 50,
-    aim: 150,
     measure: againstBert,
   },
   {
     ...RATE,
-    name: "fasttext",
-    title: "classification, batched",
-    against: "fastText",
+    name: "labels",
+    title: "a tagger with SNIPS's 39 labels",
+    against: "`ner-en`, on the same text",
     ratio: "share",
-    aim: 1 / 3,
-    measure: againstFastText,
+    measure: manyLabels,
   },
+  ...(["sst2", "banking77"] as const).map(
+    (name): Comparison => ({
+      ...RATE,
+      name: `fasttext-${name}`,
+      title: `the default classifier of \`${name}\`, batched`,
+      against: "fastText",
+      ratio: "share",
+      measure: () => againstFastText(name),
+    }),
+  ),
 ];

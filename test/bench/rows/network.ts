@@ -81,16 +81,12 @@ export const NETWORK_ROWS: readonly Comparison[] = [
     ...NETWORK,
     name: "network-1",
     title: "the network, one sentence",
-    must: 3,
-    aim: 5,
     measure: () => againstOnnxruntime(1),
   },
   {
     ...NETWORK,
     name: "network-32",
     title: "the network, 32 sentences",
-    must: 2,
-    aim: 3,
     measure: () => againstOnnxruntime(32),
   },
   {

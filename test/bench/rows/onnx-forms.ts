@@ -52,11 +52,13 @@ function rewritten({ manifest, tensors }: ModelFile, int8: boolean): Uint8Array 
     graph.nodes[last] = extended(graph.nodes[last], (out) => out.writeStringField(DOMAIN.ofNode, DOMAIN.name));
   } else {
     const floats = both((weights) => graph.op("Transpose", [graph.dequantised(weights)]));
-    states = graph.op("LSTM", [x, ...floats, bias, lengths], attributes);
+    const own = encoder.cell === "gru" && { linear_before_reset: 1 };
+    states = graph.op(encoder.cell.toUpperCase(), [x, ...floats, bias, lengths], { ...attributes, ...own });
   }
   // [T, directions, B, H] to [T, B, directions * H]
   const joined = graph.reshape(graph.op("Transpose", [states], { perm: [0, 2, 1, 3] }), 0, 0, -1);
-  graph.output(head.name, applyLayer(graph, head.layers[0], joined), ["steps", "sequences", outputWidthOf(head)]);
+  const read = encoder.skip ? graph.concat([joined, x], 2) : joined;
+  graph.output(head.name, applyLayer(graph, head.layers[0], read), ["steps", "sequences", outputWidthOf(head)]);
 
   const opset = (_: null, out: PbfWriter): void => {
     out.writeStringField(DOMAIN.ofOpset, DOMAIN.name);
@@ -65,14 +67,14 @@ function rewritten({ manifest, tensors }: ModelFile, int8: boolean): Uint8Array 
   return extended(writeOnnx(graph, MANIFEST_KEY, manifest), (out) => out.writeMessage(Field.model.opset, opset, null));
 }
 
-/** Only a network like the default one, a BiLSTM of one layer, has more than the form that it was written in. */
+/** Only one bidirectional layer has more than the form that it was written in. onnxruntime has no quantised GRU. */
 export function formsOf(file: ModelFile): Record<string, Uint8Array> {
   const { cell, layers, directions } = file.manifest.encoder ?? {};
   const written = { "as the file has it": file.bytes };
-  if (cell !== "lstm" || layers !== 1 || directions !== 2) return written;
+  if (layers !== 1 || directions !== 2) return written;
   return {
     ...written,
-    "with both directions in one `LSTM`": rewritten(file, false),
-    "with `DynamicQuantizeLSTM`": rewritten(file, true),
+    "with both directions in one operator": rewritten(file, false),
+    ...(cell === "lstm" && { "with `DynamicQuantizeLSTM`": rewritten(file, true) }),
   };
 }

@@ -1,18 +1,21 @@
-// The worker as it is deployed, with the bundled models, and the command's own start.
+// The worker as it is deployed, with the bundled models.
 
-import { copyFileSync, readdirSync } from "node:fs";
+import { copyFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { mean, median } from "d3-array";
+import { mean } from "d3-array";
+import { bundledNames } from "../../../trainer/system/bundled.ts";
 import { modulesOf } from "../../worker/workerd.ts";
 import type { Comparison, Result } from "../comparison.ts";
+import { pythonDriver } from "../driver.ts";
+import { sentencesOf } from "../features/languages.ts";
 import { loadOn } from "../load.ts";
 import { figure } from "../markdown.ts";
-import { CLI, runNode } from "../processes.ts";
-import { ROUNDS, race, raceForms, type Side } from "../race.ts";
-import { once, ROOT, scratch } from "../setup.ts";
-import { chunksOf, news, pagesOf, SENTENCE } from "../texts.ts";
+import { medians, ROUNDS, raceForms, type Side } from "../race.ts";
+import { once, pythonWith, ROOT, scratch } from "../setup.ts";
+import { chunksOf, news, SENTENCE } from "../texts.ts";
 import { build, launch, pack } from "../workerd.ts";
+import { trainedSpacy } from "./spacy.ts";
 
 const FREE_PLAN_MS = 10;
 const MODELS = join(ROOT, "models");
@@ -20,15 +23,11 @@ const TAGGER = "/v1/models/ner-en";
 const BODY = JSON.stringify({ text: SENTENCE });
 
 const deployed = once(() => build({ models: MODELS }));
-const empty = once(() => build({ models: MODELS, entry: "test/bench/workers/empty.ts" }));
-
-/** For work that is the same in each round, and short. */
-const medians = async (sides: readonly Side[], rounds = 2 * ROUNDS + 1): Promise<number[]> =>
-  (await race(sides, rounds)).map((times) => median(times) as number);
+const echo = once(() => build({ models: MODELS, entry: "test/bench/workers/echo.ts" }));
 
 async function requests(): Promise<Result> {
   const { warm, rounds } = await news();
-  const packed = [await deployed(), await empty()];
+  const packed = [await deployed(), await echo()];
   await using ours = await launch(packed[0]);
   await using theirs = await launch(packed[1]);
   using ourLoad = loadOn(ours.port);
@@ -36,17 +35,37 @@ async function requests(): Promise<Result> {
   for (const texts of chunksOf(warm, 500)) await Promise.all([ourLoad, theirLoad].map((on) => on.send(TAGGER, texts)));
   return await raceForms(
     (round) => ours.cpuOf(() => ourLoad.send(TAGGER, rounds[round])),
-    { empty: (round) => theirs.cpuOf(() => theirLoad.send(TAGGER, rounds[round])) },
+    { echo: (round) => theirs.cpuOf(() => theirLoad.send(TAGGER, rounds[round])) },
     rounds.flat().length,
   );
 }
 
-/** The empty worker with the models' files beside it, which workerd copies before any code runs. */
-async function emptyWithFiles(): Promise<string> {
+async function againstFastApi(): Promise<Result> {
+  const { warm, rounds } = await news();
+  pythonWith("fastapi");
+  await using theirs = pythonDriver("spacy", "spacy_server", (await trainedSpacy()).model);
+  await using ours = await launch(await deployed());
+  using ourLoad = loadOn(ours.port);
+  using theirLoad = loadOn((await theirs.ask<number>("listen")).value);
+  for (const texts of chunksOf(warm, 500)) await ourLoad.send(TAGGER, texts);
+  await theirs.ask("tokenize", warm);
+  await theirLoad.send(TAGGER, warm.slice(0, 100));
+  async function peer(round: number): Promise<number> {
+    const used = async (): Promise<number> => (await theirs.ask<number>("used")).value;
+    const before = await used();
+    await theirLoad.send(TAGGER, rounds[round]);
+    return (await used()) - before;
+  }
+  const own: Side = (round) => ours.cpuOf(() => ourLoad.send(TAGGER, rounds[round]));
+  return await raceForms(own, { peer }, rounds.flat().length);
+}
+
+/** The echoing worker with the models' files beside it, which workerd copies before any code runs. */
+async function echoWithFiles(): Promise<string> {
   const folder = scratch();
-  for (const bundle of [dirname(await empty()), dirname(await deployed())]) {
+  for (const bundle of [dirname(await echo()), dirname(await deployed())]) {
     for (const { type, file } of modulesOf(bundle)) {
-      if (type === "Data" || file === "empty.js") copyFileSync(join(bundle, file), join(folder, file));
+      if (type === "Data" || file === "echo.js") copyFileSync(join(bundle, file), join(folder, file));
     }
   }
   return pack(folder);
@@ -59,83 +78,83 @@ async function start(): Promise<Result> {
     await worker.post(TAGGER, BODY);
     return performance.now() - began;
   };
-  const [ours, theirs, files] = await medians(
-    [await deployed(), await empty(), await emptyWithFiles()].map(firstAnswer),
-  );
-  return { ours, theirs, note: `An empty worker that only holds the models' files takes ${figure(files)} ms.` };
+  const [ours, theirs, files] = await medians([await deployed(), await echo(), await echoWithFiles()].map(firstAnswer));
+  return { ours, theirs, note: `With the models' files beside it, that worker takes ${figure(files)} ms.` };
 }
 
-async function page(): Promise<Result> {
-  const { warm, rounds } = await news();
-  const [others, pages] = [warm.slice(0, 3000), rounds.flat()].map((texts) => pagesOf(texts.join(" ")));
+/** The characters that a warm worker tags within the free plan's limit, from the time of texts about that long. */
+async function capacity(model: string, sentences: readonly string[], space: string, size: number): Promise<Result> {
+  const texts = chunksOf([...sentences.join(space)], size).map((characters) => characters.join(""));
+  const warm = Math.floor(texts.length / 2);
   await using worker = await launch(await deployed());
   const times: number[] = [];
-  for (const text of [...others, ...pages]) {
-    times.push(await worker.cpuOf(() => worker.post(TAGGER, JSON.stringify({ text }))));
+  for (const text of texts) {
+    times.push(await worker.cpuOf(() => worker.post(`/v1/models/${model}`, JSON.stringify({ text }))));
   }
-  const timed = times.slice(others.length);
-  const note = `The slowest of ${timed.length} pages takes ${figure(Math.max(...timed))} ms.`;
-  return { ours: mean(timed) as number, theirs: FREE_PLAN_MS, note };
+  const timed = times.slice(warm);
+  const ours = mean(timed) as number;
+  const fitting = `About ${figure((size * FREE_PLAN_MS) / ours)} characters fit in the limit.`;
+  return {
+    ours,
+    theirs: FREE_PLAN_MS,
+    note: `${fitting} The slowest of ${timed.length} texts takes ${figure(Math.max(...timed))} ms.`,
+  };
+}
+
+async function english(): Promise<Result> {
+  const { warm, rounds } = await news();
+  return capacity("ner-en", [...warm.slice(0, 3500), ...rounds.flat()], " ", 10_000);
+}
+
+async function japanese(): Promise<Result> {
+  const model = bundledNames().includes("ner-multi") ? "ner-multi" : "ner-en";
+  return capacity(model, (await sentencesOf("ja")).slice(0, 4000), "", 3500);
 }
 
 async function firstRequest(): Promise<Result> {
   const packed = await deployed();
-  const first = (path: string, body: string) => async (): Promise<number> => {
+  const first = (name: string, fields: object) => async (): Promise<number> => {
     await using worker = await launch(packed);
     // A new isolate is not asked while it is still starting.
     await setTimeout(20);
-    return await worker.cpuOf(() => worker.post(path, body));
+    return await worker.cpuOf(() => worker.post(`/v1/models/${name}`, JSON.stringify({ text: SENTENCE, ...fields })));
   };
-  const others = readdirSync(MODELS).flatMap((file) => /^(?!ner-en\.).*(?=\.onnx$)/.exec(file) ?? []);
-  const cases = [
-    ["with an option, which builds the schema", first(TAGGER, JSON.stringify({ text: SENTENCE, min_score: 0.5 }))],
-    ...others.map((name) => [`for \`${name}\``, first(`/v1/models/${name}`, BODY)] as const),
-  ] as const;
-  const [ours, ...rest] = await medians([first(TAGGER, BODY), ...cases.map(([, side]) => side)], ROUNDS);
-  const listed = cases.map(([what], i) => `${figure(rest[i])} ms ${what}`).join("; ");
-  return { ours, theirs: FREE_PLAN_MS, note: `That is for \`ner-en\`, which start-up opens. It is ${listed}.` };
+  const names = bundledNames().filter((name) => !/^(base|lm)-/.test(name));
+  const sides = [...names.map((name) => first(name, { min_score: 0.5 })), first("lm-en", {})];
+  const times = await medians(sides, Math.ceil(ROUNDS / 2));
+  const listed = [...names, "lm-en"].map((name, i) => `${figure(times[i])} ms for \`${name}\``).join(", ");
+  const note = `That is the slowest tagger or classifier, with an option. It is ${listed}.`;
+  return { ours: Math.max(...times.slice(0, -1)), theirs: FREE_PLAN_MS, note };
 }
 
-async function predict(): Promise<Result> {
-  const [ours, theirs] = await medians([
-    () => runNode([CLI, "predict", "ner-en"], `${SENTENCE}\n`).wall,
-    () => runNode(["-e", "0"]).wall,
-  ]);
-  return { ours, theirs };
-}
-
-const TIME = { unit: "ms", ratio: "times", cost: true } as const;
-const BUDGET = { ...TIME, against: "the free plan's limit", ratio: "share", must: 1, aim: 0.25 } as const;
+const TIME = { unit: "ms", ratio: "times" } as const;
+const BUDGET = { ...TIME, against: "the free plan's limit", ratio: "share" } as const;
 
 export const SERVING_ROWS: readonly Comparison[] = [
   {
     name: "requests",
     title: "requests of one sentence",
-    against: "an empty Hono route",
+    against: "a Hono route that echoes",
     unit: "a second",
     ratio: "share",
-    must: 0.4,
-    aim: 0.65,
     measure: requests,
+  },
+  {
+    name: "fastapi",
+    title: "the same",
+    against: "spaCy behind FastAPI",
+    unit: "a second",
+    ratio: "times",
+    measure: againstFastApi,
   },
   {
     ...TIME,
     name: "start",
     title: "process start to first answer",
-    against: "that empty worker",
-    must: 2.5,
-    aim: 1.3,
+    against: "a worker with only that route",
     measure: start,
   },
-  { ...BUDGET, name: "page", title: "CPU for 2,000 characters, warm", measure: page },
+  { ...BUDGET, name: "english", title: "CPU for 10,000 characters of English, warm", measure: english },
+  { ...BUDGET, name: "japanese", title: "CPU for 3,500 characters of Japanese, warm", measure: japanese },
   { ...BUDGET, name: "first-request", title: "CPU for an isolate's first request", measure: firstRequest },
-  {
-    ...TIME,
-    name: "predict",
-    title: "`spanlet predict` on one line",
-    against: "`node -e 0`",
-    must: 4,
-    aim: 2,
-    measure: predict,
-  },
 ];

@@ -33,7 +33,7 @@ async function train(folder: string): Promise<void> {
   if (status !== 0) throw new Error("spaCy's training failed.");
 }
 
-export async function trainedSpacy(): Promise<{ model: string; best: Evaluation; last: Evaluation }> {
+export async function trainedSpacy(): Promise<{ model: string; best: Evaluation }> {
   const folder = join(options.cache, "spacy-conll2003");
   if (!existsSync(folder)) {
     await train(`${folder}.part`);
@@ -42,5 +42,5 @@ export async function trainedSpacy(): Promise<{ model: string; best: Evaluation;
   const lines = readFileSync(join(folder, "log.jsonl"), "utf8").trim().split("\n");
   const log = lines.map((line): Evaluation => JSON.parse(line));
   const best = greatest(log, ({ f1 }) => f1) as Evaluation;
-  return { model: join(folder, "model-best"), best, last: log[log.length - 1] };
+  return { model: join(folder, "model-best"), best };
 }

@@ -5,7 +5,6 @@ import { sum } from "d3-array";
 import { percent } from "../../../trainer/system/terminal.ts";
 import { type Comparison, type Result, withForms } from "../comparison.ts";
 import { nodeDriver, pythonDriver } from "../driver.ts";
-import { figure } from "../markdown.ts";
 import { CLI, end, processTime, tethered } from "../processes.ts";
 import { ROUNDS, raceForms, type Side } from "../race.ts";
 import { pythonWith, scratch } from "../setup.ts";
@@ -13,9 +12,6 @@ import { conll } from "../texts.ts";
 import { trainedSpacy } from "./spacy.ts";
 
 const STEPS = 4;
-
-/** The defaults are for the best score at the end of 25 epochs. These are for a fair one soon. */
-const SHORT = ["--epochs", "1", "--hidden", "64", "--batch-size", "24", "--learning-rate", "0.008"];
 
 /** A batch's lengths, words, feature bags and tags. */
 type Batch = number[][];
@@ -43,18 +39,16 @@ async function againstTorch(threads: number): Promise<Result> {
 }
 
 /** `spanlet train`, from the start of the process until an epoch scores as well as spaCy's best. */
-async function againstSpacyTrain(flags: readonly string[]): Promise<Result> {
-  const data = [conll("train.gz"), "--dev", conll("testa"), ...flags];
-  const { best, last } = await trainedSpacy();
+async function againstSpacyTrain(): Promise<Result> {
+  const data = [conll("train.gz"), "--dev", conll("testa")];
+  const { best } = await trainedSpacy();
   const args = [CLI, "train", ...data, "--backend", "wasm", "--threads", "1", "--out", join(scratch(), "model.onnx")];
   const child = tethered(spawn(process.execPath, args, { stdio: ["ignore", "ignore", "pipe"] }));
   try {
     for await (const line of createInterface({ input: child.stderr })) {
       const [, epoch, f1] = /^epoch +(\d+).* dev f1 ([\d.]+)/.exec(line) ?? [];
       if (!(Number(f1) >= 100 * best.f1)) continue;
-      const peer = `spaCy's best dev F1 is ${percent(best.f1)}, and its whole run takes ${figure(last.seconds)} s.`;
-      const opening = flags.length > 0 ? `The flags are \`${flags.join(" ")}\`.` : peer;
-      const note = `${opening} Spanlet has ${f1} after epoch ${epoch}.`;
+      const note = `spaCy's best dev F1 is ${percent(best.f1)}. Spanlet has ${f1} after epoch ${epoch}.`;
       return { ours: processTime(child) / 1000, theirs: best.seconds, note };
     }
   } finally {
@@ -63,22 +57,16 @@ async function againstSpacyTrain(flags: readonly string[]): Promise<Result> {
   throw new Error(`Training ended below spaCy's dev F1 of ${percent(best.f1)}.`);
 }
 
-const TORCH = { against: "PyTorch with pytorch-crf", unit: "tokens/s", ratio: "times", must: 1, aim: 2 } as const;
-const SPACY = { against: "`spacy train`", unit: "s", ratio: "speed-up", must: 20, aim: 50 } as const;
+const TORCH = { against: "PyTorch with pytorch-crf", unit: "tokens/s", ratio: "times" } as const;
+const SPACY = { against: "`spacy train`", unit: "s", ratio: "speed-up" } as const;
 
 export const TRAINING_ROWS: readonly Comparison[] = [
-  { ...TORCH, name: "torch-1", title: "training the default tagger, one thread", measure: () => againstTorch(1) },
+  { ...TORCH, name: "torch-1", title: "training a BiLSTM-CRF, one thread", measure: () => againstTorch(1) },
   { ...TORCH, name: "torch-2", title: "the same, two threads", measure: () => againstTorch(2) },
   {
     ...SPACY,
     name: "spacy-train",
     title: "training until spaCy's best dev F1",
-    measure: () => againstSpacyTrain([]),
-  },
-  {
-    ...SPACY,
-    name: "spacy-train-short",
-    title: "the same, set for one short epoch",
-    measure: () => againstSpacyTrain(SHORT),
+    measure: againstSpacyTrain,
   },
 ];

@@ -56,9 +56,11 @@ export default new Hono()
   })
   // Each token gets random features, so no engine has seen it before.
   .post("/scramble", (c) => {
-    const rows = file.tensors["features.table"].shape[0];
-    const { slots } = describeNetwork(file).embedder;
-    for (const { ids } of batches) ids.set(ids.map((id, i) => (i % slots === 0 ? id : rows * Math.random())));
+    const { slots, bags } = describeNetwork(file).embedder;
+    const [{ table, offset }] = bags;
+    const isChanged = (slot: number): boolean => slot === offset || slot === offset + 1;
+    for (const { ids } of batches)
+      ids.set(ids.map((id, i) => (isChanged(i % slots) ? table.shape[0] * Math.random() : id)));
     return c.json({});
   })
   .post("/run/:network", async (c) => {
