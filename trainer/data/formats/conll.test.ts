@@ -95,6 +95,14 @@ test("an inner column of tags gives nested entities, which are written back as t
   expect(marked(await readOne("a.conll", NESTED, { labelColumn: "2" }))[0]).toBe("[Bank of Riga ORG]");
 });
 
+test("GermEval's own layout numbers its tokens, and has a comment before each sentence", async () => {
+  const comment = "#\thttp://example.org\t[2009-10-17]\n";
+  const first = "1\tDie\tO\tO\n2\tBank\tB-ORG\tO\n3\tvon\tI-ORG\tO\n4\tKöln\tI-ORG\tB-LOC\n5\tschloss\tO\tO\n\n";
+  const second = "1\tIda\tB-PER\tO\n2\tsegelt\tO\tO\n3\tnie\tO\tO\n";
+  const dataset = await readOne("a.tsv", comment + first + comment + second);
+  expect(marked(dataset)).toEqual(["Die [Bank von [Köln LOC] ORG] schloss", "[Ida PER] segelt nie"]);
+});
+
 test("a column that marks the same ranges again is read only if it is named", async () => {
   const fine = "Riga\tB-LOC\tB-CITY\nsleeps\tO\tO\n";
   await expect(readOne("a.conll", fine)).rejects.toThrow("as nested entities with --label-column 2,3");

@@ -57,19 +57,19 @@ function layoutOf(file: TextFile, options: DataOptions): Layout {
   return { tabs, width, numbered, conllu: numbered && width === 10, header, rows };
 }
 
-const columnOf = ({ rows }: Layout, column: number): string[] => rows.map((row) => row[column] ?? "");
-
 /** The columns right after `outer` that each hold entities inside those of the one before. */
 function innerColumns(layout: Layout, outer: number): number[] {
-  const [around, tags] = [outer, outer + 1].map((column) => columnOf(layout, column));
+  // A shorter row is a comment.
+  const rows = layout.rows.filter(({ length }) => length >= layout.width);
+  const [around, tags] = [outer, outer + 1].map((column) => rows.map((row) => row[column] ?? ""));
   const nests = outer + 1 < layout.width && areTags(tags) && !areChunks(tags) && liesInside(tags, around);
   return nests ? [outer + 1, ...innerColumns(layout, outer + 1)] : [];
 }
 
 /** The columns that hold entity tags. A column of phrase chunks does not, nor one of only `O` beside a better one. */
-function tagColumns(layout: Layout): number[] {
-  const valuesOf = (column: number): string[] => columnOf(layout, column);
-  const tagged = Array.from({ length: layout.width }, (_, i) => i).filter((column) => areTags(valuesOf(column)));
+function tagColumns({ rows, width }: Layout): number[] {
+  const valuesOf = (column: number): string[] => rows.map((row) => row[column] ?? "");
+  const tagged = Array.from({ length: width }, (_, i) => i).filter((column) => areTags(valuesOf(column)));
   const entities = tagged.filter((column) => !areChunks(valuesOf(column)));
   const used = entities.filter((column) => valuesOf(column).some((value) => value !== "O"));
   return [used, entities.slice(-1), tagged].find((columns) => columns.length > 0) ?? [];
