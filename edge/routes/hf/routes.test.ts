@@ -158,7 +158,7 @@ describe("for OpenAI's clients", () => {
   const request = { prompt: ["Anna lives", "Tom"], max_tokens: 4, n: 2 };
   const usage = { prompt_tokens: 3, completion_tokens: 16, total_tokens: 19 };
 
-  test.skip("a reply counts its tokens, and so does a stream that is asked to", async () => {
+  test("a reply counts its tokens, and so does a stream that is asked to", async () => {
     expect((await post(path, request)).body.usage).toEqual(usage);
     const { events } = await post(path, { ...request, stream: true, stream_options: { include_usage: true } });
     expect([JSON.parse(events.at(-2)), events.at(-1)]).toMatchObject([{ choices: [], usage }, "[DONE]"]);
