@@ -1,6 +1,6 @@
 import { CACHED_TOKENS, simdPool } from "../../shared/engines/simd/index.ts";
 import { type CheckedModel, isPacked } from "./check-models.ts";
-import { wasmBytes } from "./wasm-meter.ts";
+import { openMetered } from "./open-metered.ts";
 
 export interface CacheSize {
   /** How many distinct tokens each network remembers. */
@@ -10,10 +10,10 @@ export interface CacheSize {
 }
 
 async function bytesToOpen(models: readonly CheckedModel[], cachedTokens: number): Promise<number> {
-  const before = wasmBytes();
+  let sum = 0;
   const pool = simdPool({ cachedTokens });
-  for (const { file } of models.filter(isPacked)) await pool.open(file);
-  return wasmBytes() - before;
+  for (const { file } of models.filter(isPacked)) sum += (await openMetered(file, pool)).bytes;
+  return sum;
 }
 
 /** The largest token caches that fit in the `room` that all else leaves. They change the speed, and no answer. */

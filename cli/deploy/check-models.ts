@@ -5,24 +5,23 @@ import { CACHED_TOKENS, type SimdPool, simdPool } from "../../shared/engines/sim
 import { SpanletError } from "../../shared/errors.ts";
 import { refuseBase } from "../../shared/file/base.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
-import { createModel } from "../../shared/file/runtime.ts";
 import { requireSelfContained } from "../../shared/load.ts";
-import type { FileModel } from "../../shared/model.ts";
 import { applyRules, withOwnRules } from "../../shared/rules/index.ts";
 import type { CompiledRules } from "../../shared/rules/ruled-tagger.ts";
-import { engineNameFor, modelOf, openModelFile } from "../../trainer/loading/open-model.ts";
+import { openModelFile } from "../../trainer/loading/open-model.ts";
 import { refuseStrayRules, rulesBeside } from "../../trainer/loading/rules-file.ts";
 import { fileError } from "../../trainer/system/files.ts";
 import { packageRoot } from "../../trainer/system/package-root.ts";
 import { type Entry, summaryOf, withoutBases } from "../serve/catalog.ts";
 import { MODEL_SUFFIX, servedName } from "./names.ts";
+import { openMetered } from "./open-metered.ts";
 import { wasmBytes } from "./wasm-meter.ts";
 
 export interface CheckedModel extends Pick<Entry, "summary"> {
   readonly file: ModelFile;
   readonly rules?: CompiledRules;
-  /** The bytes of wasm memory that it added to that of the models before it. */
-  readonly wasm: number;
+  /** The bytes of working memory that it added to that of the models before it, with the smallest caches. */
+  readonly memory: number;
   /** The build may leave it out to make room. */
   readonly isOptional: boolean;
 }
@@ -39,22 +38,12 @@ const optionalIn = (folder: string): readonly string[] =>
 /** They fill a run of the network with the longest sequences, then with the most, so wasm memory grows to its peak. */
 const TRIALS = ["a ".repeat(2048), "A\n\n".repeat(2048), ...new Array<string>(254).fill("a b c d")];
 
-/** Does some work with a file, and says how much wasm memory that took. */
-async function metered<T>({ name }: ModelFile, work: () => Promise<T>): Promise<[result: T, wasm: number]> {
-  const before = wasmBytes();
-  try {
-    return [await work(), wasmBytes() - before];
-  } catch (error) {
+/** A file whose graph was edited has no checksum, so only a run shows that it is sound. */
+function blaming<T>({ name }: ModelFile, work: Promise<T>): Promise<T> {
+  return work.catch((error: unknown) => {
     if (error instanceof SpanletError) throw error;
-    // A file whose graph was edited has no checksum, so only a run shows that it is sound.
     throw new SpanletError(`${name} is damaged: it does not run (${error}). Copy or train it again.`);
-  }
-}
-
-/** Opens a model as the worker will. */
-async function opened(file: ModelFile, pool: SimdPool): Promise<FileModel> {
-  refuseBase(file);
-  return engineNameFor(file) === "simd" ? withOwnRules(createModel(file, await pool.open(file)), file) : modelOf(file);
+  });
 }
 
 /** Opens a model, and returns the function that runs it and ends the check. */
@@ -62,14 +51,18 @@ async function beginCheck(path: string, pool: SimdPool, isOptional: boolean): Pr
   const name = servedName(path);
   const file = await openModelFile(path);
   requireSelfContained(file);
-  const [model, opening] = await metered(file, () => opened(file, pool));
+  refuseBase(file);
+  const { model: plain, bytes: opening } = await blaming(file, openMetered(file, pool));
+  const model = await withOwnRules(plain, file);
   return async () => {
     const trials = model.task === "lm" ? [TRIALS[0], `${TRIALS[0]}[MASK]${TRIALS[0]}`] : TRIALS;
-    const [, running] = await metered<unknown>(file, () => model.predictMany(trials));
+    const before = wasmBytes();
+    await blaming<unknown>(file, model.predictMany(trials));
+    const memory = opening + wasmBytes() - before;
     const found = await rulesBeside(path);
     const ruled = found ? await applyRules(model, found.rules, found.path) : model;
     const summary = await summaryOf(name, ruled, [path], found?.path);
-    return { summary, file, rules: found?.rules, wasm: opening + running, isOptional };
+    return { summary, file, rules: found?.rules, memory, isOptional };
   };
 }
 

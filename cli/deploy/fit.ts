@@ -12,10 +12,6 @@ const WORKER_SIZE = 64 * MB;
 /** The memory that the worker's own objects take. */
 const OWN_MEMORY = 8 * MB;
 
-/** What a model remembers of recent words outside wasm: their ids, and for a model with classes their n-grams too. */
-const memosOf = ({ summary: { task, classes } }: CheckedModel): number =>
-  (task === "classify" || classes ? 2.75 : 1.125) * MB;
-
 /** The usual limit on a body, then those that a deployment falls back to if its models leave too little room. */
 const BODY_SIZES = [16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4].map((steps) => (steps * MB) / 16);
 
@@ -56,7 +52,7 @@ function sizesOf(models: readonly CheckedModel[]): number[] {
 export async function fitOf(models: readonly CheckedModel[], leftOut: readonly string[] = []): Promise<Fit> {
   const sizes = sizesOf(models);
   const size = sum(sizes);
-  const shares = models.map((model, i) => sizes[i] + model.wasm + memosOf(model));
+  const shares = models.map((model, i) => sizes[i] + model.memory);
   const held = OWN_MEMORY + sum(shares);
   const bundle = size + Math.max(...models.map(({ summary }) => CODE_SIZE[summary.engine]));
   const memoryWith = (body: number): number => held + sum(Object.values(poolSizes(body)));

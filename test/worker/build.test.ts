@@ -76,26 +76,26 @@ describe("fitting a worker", async () => {
   const MB = 2 ** 20;
   const [one] = await checkModels(models, ["tagger"]);
   /** A model that onnxruntime serves, and that so shares nothing. */
-  const sized = (file, wasm, name = "tagger", isOptional = false) => ({
+  const sized = (file, memory, name = "tagger", isOptional = false) => ({
     summary: { name, engine: "onnxruntime" },
     file: { bytes: { length: file * MB } },
-    wasm: wasm * MB,
+    memory: memory * MB,
     isOptional,
   });
 
   test("a large set lowers the limit on a body, and one that still will not fit is refused", async () => {
-    expect(one.wasm).toBeGreaterThan(0);
+    expect(one.memory).toBeGreaterThan(0);
     const [small, large] = [await fitOf([sized(8, 5), sized(8, 5)]), await fitOf([sized(20, 21), sized(20, 21)])];
-    expect([small.memory, small.defaults]).toEqual([100.25 * MB, {}]);
-    expect([large.memory, large.defaults]).toEqual([126.25 * MB, { MAX_BODY_BYTES: MB / 2 }]);
+    expect([small.memory, small.defaults]).toEqual([98 * MB, {}]);
+    expect([large.memory, large.defaults]).toEqual([127.75 * MB, { MAX_BODY_BYTES: (9 * MB) / 16 }]);
     await expect(fitOf([sized(20, 35), sized(20, 35)])).rejects.toThrow(
-      /not fit.*memory.*tagger 56\.1 MB.*SPANLET_MODELS/,
+      /not fit.*memory.*tagger 55\.0 MB.*SPANLET_MODELS/,
     );
     await expect(fitOf([sized(70, 1)])).rejects.toThrow(/a bundle of 86\.0 MB/);
   });
 
   test("the token caches shrink before the limit on a body does", async () => {
-    const [roomy, tight] = [await fitOf([one]), await fitOf([{ ...one, wasm: 54.5 * MB }])];
+    const [roomy, tight] = [await fitOf([one]), await fitOf([{ ...one, memory: 55.5 * MB }])];
     expect([roomy.cachedTokens, tight.cachedTokens, tight.defaults]).toEqual([
       CACHED_TOKENS.default,
       CACHED_TOKENS.least,
