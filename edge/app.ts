@@ -17,6 +17,7 @@ import { hfRoutes } from "./routes/hf/routes.ts";
 import { labelStudioRoutes, labelStudioWebhook } from "./routes/label-studio/routes.ts";
 import { openApiDocument } from "./routes/openapi.ts";
 import { playground, playgroundAfterSlash } from "./routes/playground.ts";
+import { presidioRoutes } from "./routes/presidio/routes.ts";
 import { v1Routes } from "./routes/v1/routes.ts";
 
 export interface AppOptions {
@@ -76,7 +77,8 @@ export function createApp({ models, defaults }: AppOptions) {
     .get("/openapi.json", (c) => c.json(openApiDocument(namesOf(c, models), basePath(c))))
     .route("/v1/models", v1Routes(models))
     .route("/hf", hfRoutes(models))
-    .route("/label-studio", labelStudioRoutes(models));
+    .route("/label-studio", labelStudioRoutes(models))
+    .route("/presidio", presidioRoutes(models));
 }
 
 /** For Hono's typed client: `hc<App>(url)`. */

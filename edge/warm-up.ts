@@ -12,17 +12,29 @@ const TEXTS = [SPECIMEN, `${SPECIMEN} That’s Анна.`];
 
 const ENV = { PUBLIC: "true", LOG: "errors" };
 
-function requestsFor({ task, can_abstain: abstain }: ModelSummary): PredictRequest[] {
-  const options: PredictRequest = { min_score: 0.1, abstain };
-  if (task === "ner") Object.assign(options, { offsets: "codepoint", redact: true, placeholders: "numbered" });
-  return TEXTS.flatMap((text) => [{ text }, { text, ...options }]);
+type Call = readonly [path: string, body: object];
+
+function callsFor({ name, task, language = "en", can_abstain: abstain }: ModelSummary): Call[] {
+  const redacting: PredictRequest = { offsets: "codepoint", redact: true, placeholders: "numbered" };
+  const options: PredictRequest = { min_score: 0.1, abstain, ...(task === "ner" && redacting) };
+  const calls = TEXTS.flatMap((text) => [{ text }, { text, ...options }]).map(
+    (body): Call => [`/v1/models/${name}`, body],
+  );
+  calls.push([`/hf/${name}`, { inputs: "Anna", parameters: {} }]);
+  if (task !== "ner") return calls;
+  const analyzer_results = [{ entity_type: "PERSON", start: 0, end: 4, score: 1 }];
+  return [
+    ...calls,
+    [`/presidio/${name}/analyze`, { text: "Anna", language }],
+    [`/presidio/${name}/anonymize`, { text: "Anna", analyzer_results }],
+  ];
 }
 
 /**
  * Runs a request as far as its reply. At start-up workerd allows no request or reply to have a body. So this request
  * only stands in for one, and the making of its reply fails.
  */
-async function rehearse(app: Pick<App, "fetch">, path: string, body: object): Promise<void> {
+async function rehearse(app: Pick<App, "fetch">, [path, body]: Call): Promise<void> {
   const bytes = new TextEncoder().encode(JSON.stringify(body));
   const headers = { "Content-Length": String(bytes.length), "X-Request-Id": "warm-up" };
   const request = new Request(`https://spanlet${path}`, { method: "POST", headers });
@@ -41,9 +53,6 @@ export async function warmUp(models: readonly ServedModel[]): Promise<void> {
     const model = await open();
     // A request for text reserves memory, which takes a timer.
     if (model.task === "lm") await model.generate("It", { maxTokens: 2, seed: 1 });
-    else {
-      for (const request of requestsFor(summary)) await rehearse(app, `/v1/models/${summary.name}`, request);
-      await rehearse(app, `/hf/${summary.name}`, { inputs: "Anna", parameters: {} });
-    }
+    else for (const call of callsFor(summary)) await rehearse(app, call);
   }
 }

@@ -3,6 +3,7 @@ import { MODEL_HASH } from "../catalog.ts";
 import { modelList, modelSummary, predictReply, tokenEvent } from "../schemas/replies.ts";
 import { completionRequest, inferenceRequest } from "./hf/request.ts";
 import { tasksRequest } from "./label-studio/routes.ts";
+import { analyzeRequest, anonymizeRequest } from "./presidio/request.ts";
 import { predictRequest } from "./v1/request.ts";
 
 interface Operation {
@@ -80,6 +81,24 @@ const operations = (): readonly Operation[] => [
     operationId: "labelStudioPredict",
     summary: "Pre-labels Label Studio's tasks.",
     request: tasksRequest,
+  },
+  { route: "get /presidio/{name}/health", operationId: "presidioHealth", summary: "Whether the model is there." },
+  {
+    route: "get /presidio/{name}/supportedentities",
+    operationId: "presidioEntities",
+    summary: "The model's labels, under Presidio's names.",
+  },
+  {
+    route: "post /presidio/{name}/analyze",
+    operationId: "presidioAnalyze",
+    summary: "Finds personal data, as Presidio's analyser does.",
+    request: analyzeRequest,
+  },
+  {
+    route: "post /presidio/{name}/anonymize",
+    operationId: "presidioAnonymize",
+    summary: "Replaces what was found, as Presidio's anonymiser does.",
+    request: anonymizeRequest,
   },
 ];
 
