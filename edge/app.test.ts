@@ -124,20 +124,17 @@ describe("for any input", () => {
         const text = input.text ?? input.tokens.join(" ");
         const { body } = await post(`/v1/models/${name}`, { ...input, offsets, redact });
         const asSent = (part) => (offsets === "utf8" ? part.toWellFormed() : part);
-        let [rebuilt, at] = ["", 0];
-        for (const { start, end, label, text: entity } of body.entities) {
+        let at = 0;
+        for (const { start, end, text: entity } of body.entities) {
           expect(start).toBeGreaterThanOrEqual(at);
           expect(SLICES[offsets](text, start, end)).toBe(asSent(entity));
-          rebuilt += `${SLICES[offsets](text, at, start)}[${label}]`;
           at = end;
           found++;
         }
-        // With rules, what lost an overlap is hidden too, so `entities` does not tell all that is.
-        if (redact && name === "ruled") {
-          const ruled = await models.find(({ summary }) => summary.name === name).open();
-          const [{ redacted }] = await selectEntities(ruled, [input.text ?? input], { redact });
-          expect(body.redacted).toBe(redacted);
-        } else if (redact) expect(asSent(body.redacted)).toBe(rebuilt + SLICES[offsets](text, at));
+        // Redaction hides more than `entities` tells, and is the same in whatever unit they are given.
+        const model = await models.find(({ summary }) => summary.name === name).open();
+        const [{ redacted }] = await selectEntities(model, [input.text ?? input], { redact });
+        expect(body.redacted).toBe(redacted);
         expect(body.tags?.length).toBe(input.tokens?.length);
       },
     );
