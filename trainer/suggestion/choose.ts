@@ -7,6 +7,8 @@ const LEFT = 0.5;
 const OVERHEAD = 12;
 /** Each pass takes the texts whose gain is at least this share of the best. */
 const NEARLY_BEST = 0.95;
+/** Once no text gains more than this, one last pass takes the rest. That bounds the number of passes. */
+const NEGLIGIBLE = 1e-9;
 
 /**
  * The places of the `count` texts that together settle the most doubt for each token, the best first. A subject counts
@@ -26,7 +28,8 @@ export function choose(texts: readonly Doubts[], count: number): number[] {
   const waiting = new Set(texts.keys());
   const chosen: number[] = [];
   while (chosen.length < count && waiting.size > 0) {
-    const threshold = NEARLY_BEST * (max(waiting, (text) => gains[text]) ?? 0);
+    const best = max(waiting, (text) => gains[text]) ?? 0;
+    const threshold = best > NEGLIGIBLE ? NEARLY_BEST * best : 0;
     const likely = [...waiting].filter((text) => gains[text] >= threshold).sort((a, b) => gains[b] - gains[a]);
     for (const text of likely) {
       gains[text] = gainOf(texts[text]);
