@@ -39,6 +39,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     load: () => import("./commands/suggest.ts"),
   },
   predict: { summary: "run a model on a text a line, or on a data file", load: () => import("./commands/predict.ts") },
+  redact: {
+    summary: "hide personal data in a file or a pipe",
+    readsNoData: true,
+    load: () => import("./commands/redact.ts"),
+  },
   build: {
     summary: "check the models of a worker, and hand them to wrangler",
     readsNoData: true,
