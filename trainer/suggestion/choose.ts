@@ -1,4 +1,4 @@
-import { max, sum } from "d3-array";
+import { max } from "d3-array";
 import type { Doubts } from "./doubts.ts";
 
 /** What is left of the doubt about a subject each time that a text with it is chosen. */
@@ -10,34 +10,61 @@ const NEARLY_BEST = 0.95;
 /** Once no text gains more than this, one last pass takes the rest. That bounds the number of passes. */
 const NEGLIGIBLE = 1e-9;
 
-/**
- * The places of the `count` texts that together settle the most doubt for each token, the best first. A subject counts
- * for more if it is in doubt in many texts, and for less each time that it is chosen. So a text's gain only ever falls,
- * and passes with a falling threshold come close to the greedy choice in linear time.
- */
-export function choose(texts: readonly Doubts[], count: number): number[] {
-  const worth = new Map<string, number>();
-  for (const { subjects } of texts) {
-    for (const [subject, doubt] of subjects) worth.set(subject, (worth.get(subject) ?? 0) + doubt);
-  }
-  for (const [subject, total] of worth) worth.set(subject, 1 + Math.log1p(total));
-  const gainOf = ({ subjects, tokens }: Doubts): number =>
-    sum(subjects, ([subject, doubt]) => doubt * (worth.get(subject) ?? 0)) / (tokens + OVERHEAD);
+/** The doubts of a pool's texts, in a few flat arrays, since a pool can have millions. */
+export class PoolDoubts {
+  private readonly ids = new Map<string, number>();
+  /** Text `i` owns the entries of `subjects` and `doubts` from `bounds[i]` up to `bounds[i + 1]`. */
+  private readonly bounds = [0];
+  private readonly subjects: number[] = [];
+  private readonly doubts: number[] = [];
+  private readonly costs: number[] = [];
 
-  const gains = texts.map(gainOf);
-  const waiting = new Set(texts.keys());
-  const chosen: number[] = [];
-  while (chosen.length < count && waiting.size > 0) {
-    const best = max(waiting, (text) => gains[text]) ?? 0;
-    const threshold = best > NEGLIGIBLE ? NEARLY_BEST * best : 0;
-    const likely = [...waiting].filter((text) => gains[text] >= threshold).sort((a, b) => gains[b] - gains[a]);
-    for (const text of likely) {
-      gains[text] = gainOf(texts[text]);
-      if (gains[text] < threshold || chosen.length === count) continue;
-      chosen.push(text);
-      waiting.delete(text);
-      for (const subject of texts[text].subjects.keys()) worth.set(subject, LEFT * (worth.get(subject) ?? 0));
-    }
+  get size(): number {
+    return this.costs.length;
   }
-  return chosen;
+
+  add({ subjects, tokens }: Doubts): void {
+    for (const [subject, doubt] of subjects) {
+      const id = this.ids.get(subject) ?? this.ids.size;
+      this.ids.set(subject, id);
+      this.subjects.push(id);
+      this.doubts.push(doubt);
+    }
+    this.bounds.push(this.subjects.length);
+    this.costs.push(tokens + OVERHEAD);
+  }
+
+  /**
+   * The places of the `count` texts that together settle the most doubt for each token, the best first. A subject counts
+   * for more if it is in doubt in many texts, and for less each time that it is chosen. So a text's gain only ever falls,
+   * and passes with a falling threshold come close to the greedy choice in linear time.
+   */
+  choose(count: number): number[] {
+    const { bounds, subjects, doubts, costs } = this;
+    const totals = new Float64Array(this.ids.size);
+    for (const [at, subject] of subjects.entries()) totals[subject] += doubts[at];
+    const worth = totals.map((total) => 1 + Math.log1p(total));
+    function gainOf(text: number): number {
+      let gain = 0;
+      for (let at = bounds[text]; at < bounds[text + 1]; at++) gain += doubts[at] * worth[subjects[at]];
+      return gain / costs[text];
+    }
+
+    const gains = costs.map((_, text) => gainOf(text));
+    const waiting = new Set(costs.keys());
+    const chosen: number[] = [];
+    while (chosen.length < count && waiting.size > 0) {
+      const best = max(waiting, (text) => gains[text]) ?? 0;
+      const threshold = best > NEGLIGIBLE ? NEARLY_BEST * best : 0;
+      const likely = [...waiting].filter((text) => gains[text] >= threshold).sort((a, b) => gains[b] - gains[a]);
+      for (const text of likely) {
+        gains[text] = gainOf(text);
+        if (gains[text] < threshold || chosen.length === count) continue;
+        chosen.push(text);
+        waiting.delete(text);
+        for (let at = bounds[text]; at < bounds[text + 1]; at++) worth[subjects[at]] *= LEFT;
+      }
+    }
+    return chosen;
+  }
 }

@@ -4,8 +4,8 @@ import type { Example } from "../data/example.ts";
 import { Fingerprints } from "../data/fingerprints.ts";
 import { firstCopies } from "../data/twins.ts";
 import { inputOf, predictAll, predictInBatches } from "../evaluation/scoring/results.ts";
-import { choose } from "./choose.ts";
-import { type Doubts, doubtsOf } from "./doubts.ts";
+import { PoolDoubts } from "./choose.ts";
+import { doubtsOf } from "./doubts.ts";
 
 export interface SuggestOptions {
   /** How many texts to choose: 100 by default. */
@@ -39,11 +39,11 @@ export async function suggest(
   }
   if (!Number.isInteger(count) || count < 1) throw new SpanletError(`"count" is ${count}, but must be 1 or more.`);
   const fresh = freshTexts(pool, labelled);
-  const doubts: Doubts[] = [];
+  const doubts = new PoolDoubts();
   for await (const answers of predictInBatches(model, fresh.map(inputOf), { details: true })) {
-    for (const answer of answers) doubts.push(doubtsOf(fresh[doubts.length].text, answer));
+    for (const answer of answers) doubts.add(doubtsOf(fresh[doubts.size].text, answer));
   }
-  const chosen = choose(doubts, count).map((text) => fresh[text]);
+  const chosen = doubts.choose(count).map((text) => fresh[text]);
   const predictions = await predictAll(model, chosen.map(inputOf));
   return chosen.map((example, i) => ({ example, prediction: predictions[i] }));
 }
