@@ -8,6 +8,8 @@ const NUMBER = /(?<![\w+$€£#]|\d[.,:/-])(?:\(?\+ ?|\()?\d(?:(?:[ .-]|\) ?-? ?
 const EXTENSION = / ?,? ?(?:x|ext\.?|extension) ?\d{1,6}\b/iy;
 const GOES_ON = /\w|[.,:/-]\d|%/y;
 
+/** A number that needs no cue begins like this. */
+const OPENING = /^(?:[+(0]|1?[ .-]?\(?\d{3}\D)/;
 const NORTH_AMERICAN = /^(?:1[ .-]?)?(?:\(\d{3}\)[ -]?\d{3}[ .-]?|\d{3}([.-])\d{3}\1|[2-9]\d\d[ /][2-9]\d\d[ -])\d{4}$/;
 /** Most countries dial a 0 before the area code. */
 const WITH_TRUNK_PREFIX = /^(?:\(0[1-9]\d{0,3}\) ?|0[1-9]\d{0,3}(?:[ .-]| ?\/ ?))\d{2,8}(?:[ .-]\d{2,5}){0,3}$/;
@@ -61,6 +63,7 @@ export const phone: Recogniser = (text, report) =>
   scan(text, NUMBER, ({ 0: found, index }) => {
     let words: string | undefined;
     const before = (): string => (words ??= wordsBefore(text, index));
+    if (!OPENING.test(found) && (/\d/.test(text[index - 2] ?? "") || !CUE.test(before()))) return index + 1;
     let best = { start: index, end: index, score: 0 };
     // Another number may follow after a space, so the longest of the best beginnings is taken.
     for (const length of groupEnds(found)) {

@@ -6,6 +6,8 @@ import { recognisers as library } from "./index.ts";
 import { RECOGNISER_NAMES } from "./names.ts";
 import { SPECIMEN } from "./specimen.ts";
 
+const GENERAL = RECOGNISER_NAMES.filter((name) => !/^[a-z]{2}_/.test(name));
+
 function found(name, text) {
   const matches = [];
   library.recognisers[name](text, (start, end, score) => matches.push({ text: text.slice(start, end), score }));
@@ -90,8 +92,7 @@ test("a checksum that holds scores more than one that fails", () => {
 });
 
 test("the specimen has something for each general recogniser", () => {
-  const general = RECOGNISER_NAMES.filter((name) => !/^[a-z]{2}_/.test(name));
-  expect(general.filter((name) => found(name, SPECIMEN).length === 0)).toEqual([]);
+  expect(GENERAL.filter((name) => found(name, SPECIMEN).length === 0)).toEqual([]);
 });
 
 const tagger = { task: "ner", labels: [], predictMany: async (inputs) => inputs.map(() => ({ entities: [] })) };
@@ -115,3 +116,12 @@ test.each([
 ])("the rule %j is refused", async (rule, message) => {
   await expect(withRules(tagger, JSON.stringify(rule))).rejects.toThrow(message);
 });
+
+// In quadratic time, any of these would take hours.
+test.each(["1", "@", "a@b-", "a.", "GB82", "password:", "sk-", "aaaa:", "://a:", "-----BEGIN "])(
+  "1 MB of %j has no match",
+  (unit) => {
+    const text = unit.repeat(1e6 / unit.length);
+    expect(GENERAL.flatMap((name) => found(name, text))).toEqual([]);
+  },
+);

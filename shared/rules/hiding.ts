@@ -1,5 +1,5 @@
 import { textOf } from "../input.ts";
-import type { Entity, Input } from "../model.ts";
+import type { Input } from "../model.ts";
 import { replaceable, unionOf } from "../redaction/redact.ts";
 import type { KnownValues } from "../redaction/repeats.ts";
 import { structureOf } from "../redaction/structure.ts";
@@ -54,16 +54,18 @@ class Draft {
   /** In order and disjoint. */
   spans: Found[];
   private readonly exempt: readonly Span[];
-  private readonly doubts: readonly Entity[];
+  /** The words that the model had any doubt about. */
+  private readonly suspects = new Set<string>();
 
   constructor(input: Input, tagging: RuledTagging, { labels, minScore }: Policy) {
     const { found = tagging.entities, exempt = [] } = tagging[ALL_FOUND] ?? {};
     const wanted = ({ label, score = 1 }: Found): boolean => score >= minScore && labels.has(label);
     this.text = textOf(input);
     this.exempt = exempt;
-    this.doubts = tagging.doubts ?? [];
+    const { doubts = [] } = tagging;
+    for (const { text } of doubts) this.suspects.add(text);
     const sure = found.filter(wanted);
-    const likely = this.doubts.filter((doubt) => doubt.score >= RECALL && wanted(doubt));
+    const likely = doubts.filter((doubt) => doubt.score >= RECALL && wanted(doubt));
     const runs = outside(runsOf(likely, this.text), exempt, this.text);
     this.spans = unionOf(sure.concat(attached(runs, sure, this.text)));
   }
@@ -78,14 +80,12 @@ class Draft {
 
   /** Adds the known values that the text has elsewhere, and returns whether there were any. */
   addRepeats(known: KnownValues): boolean {
-    const { text, spans } = this;
-    const suspects = new Set(this.doubts.map((doubt) => doubt.text));
-    const repeats = new Views(text).search({ find: (view, report) => known.find(view, suspects, report) });
-    let next = 0;
-    const uncovered = outside(unionOf(repeats), this.exempt, text).filter(({ start, end }) => {
-      while (next < spans.length && spans[next].end <= start) next++;
-      return !(next < spans.length && spans[next].start <= start && end <= spans[next].end);
-    });
+    const { text, spans, suspects } = this;
+    const isHidden = new Uint8Array(text.length);
+    for (const { start, end } of spans) isHidden.fill(1, start, end);
+    const isVisible = (start: number, end: number): boolean => isHidden.subarray(start, end).includes(0);
+    const repeats = new Views(text).search({ find: (view, report) => known.find(view, suspects, report) }, isVisible);
+    const uncovered = outside(repeats, this.exempt, text).filter(({ start, end }) => isVisible(start, end));
     if (uncovered.length > 0) this.spans = unionOf(spans.concat(uncovered));
     return uncovered.length > 0;
   }

@@ -67,7 +67,7 @@ function matchesIn(input: Input, text: string, finders: readonly Finder[]): Matc
 
 /** Entities do not say which recogniser found them, so each takes that from a span with its start and label. */
 function withRecognisers(entities: readonly Found[], spans: readonly Found[]): Found[] {
-  const recognised = new Map(spans.flatMap((span) => (span.recogniser ? [[span.start, span]] : [])));
+  const recognised = new Map(spans.map((span) => [span.start, span]));
   return entities.map((entity) => {
     const { label, recogniser } = recognised.get(entity.start) ?? {};
     return label === entity.label ? { ...entity, recogniser } : entity;
@@ -94,7 +94,10 @@ export function ruledTagger(tagger: Tagger, rules: CompiledRules, library?: Reco
     // If the tagger has rules of its own, what lost to those counts too.
     const inner = tagging[ALL_FOUND];
     const rest = outside(losers.concat(inner?.found ?? []), exempt, text);
-    const found = withRecognisers(entities, [...matches, ...rest]).concat(rest);
+    const found = withRecognisers(
+      entities,
+      [matches, rest].flatMap((spans) => spans.filter((span) => span.recogniser)),
+    ).concat(rest);
     const findings = { found, exempt: unionOf(exempt.concat(inner?.exempt ?? [])) };
     return { ...withEntities(tagging, entities, input), [ALL_FOUND]: findings };
   }

@@ -34,10 +34,12 @@ export class Views {
     this.plain = other === source ? [plainText(source)] : [plainText(source), plainText(other)];
   }
 
-  /** What a finder finds in any of them, in offsets of the source. */
-  search({ find, unfolded }: Finder): Match[] {
+  /** What a finder finds in any of them, in offsets of the source. Only what `keeps` accepts is held. */
+  search({ find, unfolded }: Finder, keeps?: (start: number, end: number) => boolean): Match[] {
     const raw: Match[] = [];
-    find(this.source, (start, end, action) => raw.push(matchOf(start, end, action)));
+    find(this.source, (start, end, action) => {
+      if (!keeps || keeps(start, end)) raw.push(matchOf(start, end, action));
+    });
     const views = this.viewsFor(unfolded);
     if (views.length === 0) return raw;
     const added: Match[] = [];
@@ -46,6 +48,7 @@ export class Views {
       find(view.text, (from, to, action) => {
         const { label, override } = action;
         const [start, end] = [view.sourceStart(from), view.sourceEnd(to)];
+        if (keeps && !keeps(start, end)) return;
         // Most of a view's matches are the source's again, and a long text can have half a million.
         while (raw[first]?.start < start) first++;
         for (let i = first; raw[i]?.start === start; i++) {
