@@ -93,7 +93,7 @@ export function ruledTagger(tagger: Tagger, rules: CompiledRules, library?: Reco
     if (!options[ALL_FOUND]) return withEntities(tagging, entities, input, options.offsets);
     // If the tagger has rules of its own, what lost to those counts too.
     const inner = tagging[ALL_FOUND];
-    const rest = outside(losers.concat(inner?.found ?? []), exempt, text);
+    const rest: Found[] = outside(losers.concat(inner?.found ?? []), exempt, text);
     const found = withRecognisers(
       entities,
       [matches, rest].flatMap((spans) => spans.filter((span) => span.recogniser)),
