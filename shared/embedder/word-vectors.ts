@@ -1,3 +1,4 @@
+import { prefetched } from "../kernels/prefetch.ts";
 import { floatsOf, type Tensors } from "../onnx/tensor.ts";
 
 /** The centroids that each byte of a word's code chooses from. */
@@ -23,6 +24,12 @@ export class WordVectors {
     this.parts = vectorWidthOf(tensors) / PART_WIDTH;
     this.codes = codes?.bytes ?? new Uint8Array();
     this.centroids = codes ? floatsOf(tensors[WORD_CENTROIDS]) : new Float32Array();
+  }
+
+  /** Brings a row's code into the processor's cache. */
+  prefetch(row: number): void {
+    const { parts, codes } = this;
+    if (parts > 0) prefetched(codes[row * parts] | codes[(row + 1) * parts - 1]);
   }
 
   /** Writes the vector of a row into `out`, from `offset` on. */

@@ -15,7 +15,7 @@ export class Embedder {
     readonly spec: EmbedderSpec,
     tensors: Tensors,
   ) {
-    this.bags = spec.bags.map((bag) => new StoredBag(bag, tensors));
+    this.bags = spec.bags.map((bag) => new StoredBag(bag, tensors, space));
     this.vectors = new WordVectors(tensors);
   }
 
@@ -26,9 +26,13 @@ export class Embedder {
     const count = chosen?.length ?? ids.length / slots;
     const address = space.zeros(count * outputWidth * 4);
     const { floats } = space;
+    for (const token of chosen ?? []) {
+      for (const bag of bags) bag.prefetch(ids, token * slots);
+      vectors.prefetch(ids[token * slots]);
+    }
     for (let i = 0, at = address / 4; i < count; i++, at += outputWidth) {
       const token = (chosen ? chosen[i] : i) * slots;
-      for (const bag of bags) bag.add(ids, token, floats, at + bag.spec.column);
+      for (const bag of bags) bag.addAt(ids, token, (at + bag.spec.column) * 4);
       vectors.write(ids[token], floats, at + outputWidth - vectorWidth);
     }
     return { address, stride: outputWidth * 4, count };

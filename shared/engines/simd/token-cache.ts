@@ -1,4 +1,5 @@
 import { finish } from "../../hashing/hash.ts";
+import { prefetched } from "../../kernels/prefetch.ts";
 
 /** A token that was used this often outlasts as many rounds of the clock. */
 const MOST_USES = 7;
@@ -32,13 +33,20 @@ export class TokenCache {
    * new places, which the caller must fill.
    */
   place(tokens: Int32Array, out: Int32Array, offset: number): number[] {
-    const { places, uses, slots } = this;
+    const { places, ids, uses, slots } = this;
     const count = (tokens.length / slots) | 0;
     const missing: number[] = [];
     for (let token = 0; token < count; token++) {
       let sum = 0;
       for (let at = token * slots, end = at + slots; at < end; at++) sum = ((sum << 5) + sum + tokens[at]) | 0;
-      const hash = finish(sum) & (HASHES - 1);
+      out[offset + token] = finish(sum) & (HASHES - 1);
+    }
+    for (let token = 0; token < count; token++) {
+      const first = Math.max(0, places[out[offset + token]] - 1) * slots;
+      prefetched(ids[first] | ids[first + (slots >> 1)] | ids[first + slots - 1]);
+    }
+    for (let token = 0; token < count; token++) {
+      const hash = out[offset + token];
       let place = places[hash] - 1;
       if (place < 0 || !this.holds(place, tokens, token)) {
         place = this.admit(tokens, token);

@@ -106,3 +106,18 @@ export function int8Bag(table: usize, width: usize, rows: usize, weights: usize,
     v128.store(out + column * 4, sums3, 48);
   }
 }
+
+/** out [width] += `share` times the sum of `count` int8 rows that lie end to end, times each column's scale. */
+export function poolInt8(rows: usize, count: usize, width: usize, scales: usize, share: f32, out: usize): void {
+  const shares = f32x4.splat(share);
+  for (let column: usize = 0; column < width; column += 8) {
+    let sums = i16x8.splat(0);
+    for (let at = rows + column; at < rows + count * width; at += width) sums = i16x8.add(sums, v128.load8x8_s(at));
+    const at = column * 4;
+    const low = f32x4.mul(f32x4.convert_i32x4_s(i32x4.extend_low_i16x8_s(sums)), v128.load(scales + at));
+    v128.store(out + at, mulAdd(low, shares, v128.load(out + at)));
+    if (column + 4 === width) return;
+    const high = f32x4.mul(f32x4.convert_i32x4_s(i32x4.extend_high_i16x8_s(sums)), v128.load(scales + at, 16));
+    v128.store(out + at, mulAdd(high, shares, v128.load(out + at, 16)), 16);
+  }
+}
