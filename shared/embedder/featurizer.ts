@@ -1,5 +1,5 @@
 import { KeyTable } from "../hashing/key-table.ts";
-import { WordMemo } from "../hashing/word-memo.ts";
+import { memoSize, WordMemo } from "../hashing/word-memo.ts";
 import { smallInts } from "../kernels/slab.ts";
 import type { Batch } from "../network/batch.ts";
 import type { Tensors } from "../onnx/tensor.ts";
@@ -10,9 +10,6 @@ import { type EmbedderSpec, PIECE_KEYS } from "./embedder.ts";
 import { FEATURES, type Feature, gapKey } from "./features.ts";
 import { writePieces } from "./pieces.ts";
 import { WORD_KEYS } from "./word-vectors.ts";
-
-/** How many distinct tokens keep their ids. */
-const MEMOISED = 8192;
 
 /** A table's keys, and the first of the slots that its rows are written to. */
 interface Lookup {
@@ -34,6 +31,7 @@ export class Featurizer {
   constructor(
     readonly spec: EmbedderSpec,
     tensors: Tensors,
+    cachedTokens?: number,
   ) {
     this.wordKeys = new KeyTable(tensors[WORD_KEYS]?.bytes);
     this.features = spec.features.map((name) => FEATURES[name]);
@@ -43,15 +41,15 @@ export class Featurizer {
       if (name === PIECE_KEYS) this.pieces = { keys, offset };
       else this.featureTables.push({ keys, offset, gapRows: GAPS.map((gap) => keys.rowOf(gapKey(gap))) });
     }
-    this.memo = new WordMemo(MEMOISED, spec.slots);
+    this.memo = new WordMemo(memoSize(cachedTokens), spec.slots);
   }
 
   /** Writes the ids that follow from the spelling of `text.slice(start, end)`, as token `index` of `ids`. */
-  write(text: string, start: number, end: number, ids: Int32Array, index: number): void {
+  write(text: string, start: number, end: number, ids: Int32Array, index: number, entry?: number): void {
     const { features, featureKeys, featureTables, pieces, memo } = this;
     const { slots } = this.spec;
     const { values } = memo;
-    const at = memo.find(text, start, end);
+    const at = memo.find(text, start, end, entry);
     if (memo.empty) {
       const token = this.spelling.read(text, start, end);
       values[at] = this.wordKeys.rowOfWord(token.wordKey());
@@ -80,8 +78,9 @@ export class Featurizer {
     let index = 0;
     for (const { source, from, to } of windows) {
       const { starts, ends, spellingEnds = ends } = source.tokens;
+      const entries = this.memo.entriesOf(source.text, starts, spellingEnds, from, to);
       for (let token = from; token < to; token++, index++) {
-        this.write(source.text, starts[token], spellingEnds[token], ids, index);
+        this.write(source.text, starts[token], spellingEnds[token], ids, index, entries[token - from]);
         this.writeGap(gapBefore(source, token), ids, index);
       }
     }

@@ -11,7 +11,15 @@ export function runtimeOf(parts: ModelParts, network: Network, context?: TokenRo
   const { embedder, encoder } = describeNetwork(parts);
   const facts = { engine: network.engine, scores: manifest.scores ?? {}, about: manifest.about ?? {} };
   const { heads } = manifest;
-  return { facts, heads, tensors, encoder, featurizer: new Featurizer(embedder, tensors), network, context };
+  return {
+    facts,
+    heads,
+    tensors,
+    encoder,
+    featurizer: new Featurizer(embedder, tensors, network.cachedTokens),
+    network,
+    context,
+  };
 }
 
 /** Puts the tokenizer, the features and the decoder around a network. The trainer scores its float network this way. */

@@ -1,7 +1,21 @@
 import { type StoredTensor, viewOf } from "../onnx/tensor.ts";
+import { hashOf } from "./hash.ts";
 
 /** The lowest bits of a word's key say how it is capitalised. */
 export const CASE_BITS = 2;
+
+/** In a worker, the models from one base read their keys from the same bytes, and so share the directories too. */
+const directories = new WeakMap<ArrayBufferLike, Map<string, Int32Array>>();
+
+function directoryOf(bytes: Uint8Array, size: number): Int32Array {
+  const { buffer } = bytes;
+  const own = directories.get(buffer) ?? new Map<string, Int32Array>();
+  // A caller may read another model into the same buffer, so the range is known by some of its keys too.
+  const range = `${bytes.byteOffset} ${bytes.length} ${hashOf(0, bytes.subarray(0, 64))}`;
+  const directory = own.get(range) ?? new Int32Array(size);
+  directories.set(buffer, own.set(range, directory));
+  return directory;
+}
 
 /**
  * A vocabulary as sorted 32-bit hashes, searched where it lies in the model file. Key `i` belongs to row `i + 1` of its
@@ -21,7 +35,7 @@ export class KeyTable {
     this.view = viewOf(bytes);
     this.size = bytes.byteLength / 4;
     this.shift = Math.min(31, Math.clz32(this.size) + 1);
-    this.directory = new Int32Array(2 ** (32 - this.shift));
+    this.directory = directoryOf(bytes, 2 ** (32 - this.shift));
   }
 
   keyAt(index: number): number {

@@ -20,6 +20,8 @@ export type Outputs = Readonly<Record<string, Float32Array>>;
 export interface Network {
   /** The name of what runs it. */
   readonly engine: string;
+  /** How many distinct tokens it remembers, if it does. What remembers their ids is sized to match. */
+  readonly cachedTokens?: number;
   /** A sequence's scores do not depend on the rest of the batch. */
   run(batch: Batch): Promise<Outputs>;
 }

@@ -4,67 +4,61 @@ import type { Dense, Placed } from "./dense.ts";
 import type { Embedder } from "./embedder.ts";
 import { MOST_PLACES, TokenCache } from "./token-cache.ts";
 
-/** Beyond a run's tokens, a cache is kept to this size, or it would outgrow the processor's. */
-const MOST_BYTES = 8 * 2 ** 20;
-
-/** What is kept of each token. */
-export interface Kept {
-  /** The results of these layers on its embedding. */
-  readonly layers: readonly Dense[];
-  readonly embedding: boolean;
-  readonly mostTokens: number;
-}
+/** Beyond a run's tokens, a cache is kept to this size. Its memory is not touched until it fills. */
+const MOST_BYTES = 32 * 2 ** 20;
 
 /**
- * A cache of what follows from a token's embedding alone, such as the first layer's input projections. For a new token,
- * that is two thirds of a network's work. A hit gives the same bits as a miss.
+ * A cache of what follows from a token's embedding alone: the results of a dense layer, and after them the embedding
+ * itself if it is `kept`. For a new token, that is two thirds of a network's work. A hit gives the same bits as a miss.
  */
 export class CachedRows {
   private readonly size: number;
-  /** The address of each layer's cached rows, and then that of the embeddings. */
-  private readonly tables: number[];
+  private readonly stride: number;
+  private readonly table: number;
   private cache: TokenCache | undefined;
 
   constructor(
     private readonly space: Workspace,
     private readonly embedder: Embedder,
-    private readonly kept: Kept,
+    private readonly dense: Dense,
+    private readonly kept: boolean,
+    mostTokens: number,
   ) {
-    const strides = kept.layers.map(({ stride }) => stride);
-    if (kept.embedding) strides.push(embedder.spec.outputWidth * 4);
-    const fitting = Math.floor(MOST_BYTES / strides.reduce((sum, stride) => sum + stride));
-    this.size = Math.min(kept.mostTokens, Math.max(RUN, fitting), MOST_PLACES);
-    this.tables = strides.map((stride) => space.allocate(this.size * stride));
+    this.stride = dense.stride + (kept ? embedder.spec.outputWidth * 4 : 0);
+    this.size = Math.min(mostTokens, Math.max(RUN, Math.floor(MOST_BYTES / this.stride)), MOST_PLACES);
+    this.table = space.allocate(this.size * this.stride);
   }
 
-  /** The rows of each layer, and then the embeddings if they are kept. */
-  apply(ids: Int32Array, count: number): Placed[] {
-    const { space, embedder, tables } = this;
-    const { layers, embedding } = this.kept;
+  apply(ids: Int32Array, count: number): Placed {
+    const { space, stride, table } = this;
+    const places = space.allocate(count * 4);
     if (count > this.size) {
-      const rows = embedder.apply(ids);
-      return [...layers.map((layer) => layer.apply(rows)), rows].map(({ address }) => ({ address, places: 0 }));
+      const tokens = Array.from({ length: count }, (_, token) => token);
+      const address = space.allocate(count * stride);
+      space.ints.set(tokens, places / 4);
+      this.fill(ids, tokens, address, places);
+      return { address, stride, places };
     }
-    const cache = this.cache ?? new TokenCache(this.size, embedder.spec.slots);
+    const cache = this.cache ?? new TokenCache(this.size, this.embedder.spec.slots);
     // If memory runs out below, the places that were given but not filled are forgotten.
     this.cache = undefined;
-    const places = space.allocate(2 * count * 4);
-    const { ints } = space;
-    const missing = cache.place(ids, ints, places / 4);
-    if (missing.length > 0) {
-      const empty = places + count * 4;
-      for (let i = 0; i < missing.length; i++) ints[empty / 4 + i] = ints[places / 4 + missing[i]];
-      const rows = embedder.apply(ids, missing);
-      for (let i = 0; i < layers.length; i++) layers[i].apply(rows, tables[i], empty);
-      for (let i = 0, from = rows.address; embedding && i < missing.length; i++, from += rows.stride) {
-        space.bytes.copyWithin(
-          tables[layers.length] + space.ints[empty / 4 + i] * rows.stride,
-          from,
-          from + rows.stride,
-        );
-      }
-    }
+    const missing = cache.place(ids, space.ints, places / 4);
+    if (missing.length > 0) this.fill(ids, missing, table, places);
     this.cache = cache;
-    return tables.map((address) => ({ address, places }));
+    return { address: table, stride, places };
+  }
+
+  /** Works out the rows of some tokens. `places` has every token's row of `table`. */
+  private fill(ids: Int32Array, tokens: readonly number[], table: number, places: number): void {
+    const { space, dense, stride } = this;
+    const own = space.allocate(tokens.length * 4);
+    const rows = this.embedder.apply(ids, tokens);
+    const { ints, bytes } = space;
+    for (let i = 0, from = rows.address; i < tokens.length; i++, from += rows.stride) {
+      const place = ints[places / 4 + tokens[i]];
+      ints[own / 4 + i] = place;
+      if (this.kept) bytes.copyWithin(table + place * stride + dense.stride, from, from + rows.stride);
+    }
+    dense.write(rows, table, stride, own);
   }
 }

@@ -18,65 +18,74 @@ export interface Rows {
 /** Rows that are looked up. `places` lists each token's row; it is 0 if they are in order. */
 export interface Placed {
   readonly address: number;
+  readonly stride: number;
   readonly places: number;
 }
 
-/** A file's int8 matrix and its bias, laid out for the kernels. */
+/** A layer, or with `inputs`, its share that reads a range of its input. The share that begins at 0 has the bias. */
+export interface DensePart extends DenseSpec {
+  readonly inputs?: Range;
+}
+
+function shapeOf(tensors: Tensors, part: DensePart): Range & { width: number; panels: number } {
+  const { shape } = tensors[part.weights.name];
+  const [depth, width] = isTransposed(part) ? shape.toReversed() : shape;
+  return { start: 0, end: depth, ...part.inputs, width, panels: Math.ceil(width / PANEL) };
+}
+
+/** A file's int8 matrices and their biases, laid out for the kernels. Several that read one input lie side by side. */
 export class Dense {
   readonly depth: number;
-  readonly width: number;
   readonly panels: number;
   /** The address of the weights, the scales and the biases. */
   readonly matrix: number;
   /** The bytes of a row of results. */
   readonly stride: number;
+  /** The byte of such a row at which each part's results begin. */
+  readonly offsets: number[] = [];
   /** The bytes of scratch space that the product needs. */
   readonly workSize: number;
 
-  /** With `inputs`, it is only the part that reads that range of the input. The part that begins at 0 has the bias. */
   constructor(
     private readonly space: Workspace,
     tensors: Tensors,
-    layer: DenseSpec,
-    inputs?: Range,
+    ...parts: readonly DensePart[]
   ) {
-    const weights = tensors[layer.weights.name];
-    const scales = tensors[scaleName(layer.weights)];
-    const byRow = isTransposed(layer);
-    [this.depth, this.width] = byRow ? weights.shape.toReversed() : weights.shape;
-    const { start, end } = inputs ?? { start: 0, end: this.depth };
-    this.depth = end - start;
-    this.panels = Math.ceil(this.width / PANEL);
+    const shapes = parts.map((part) => shapeOf(tensors, part));
+    const depth = shapes[0].end - shapes[0].start;
+    this.depth = depth;
+    this.panels = shapes.reduce((sum, { panels }) => sum + panels, 0);
     this.stride = this.panels * PANEL * 4;
-    this.workSize = 4 * this.depth + 128;
+    this.workSize = 4 * depth + 128;
 
-    const size = this.panels * PANEL * this.depth;
+    const size = this.panels * PANEL * depth;
     this.matrix = space.zeros(size + 2 * this.stride);
-    space.bytes.set(scales.bytes, this.matrix + size);
-    if (start === 0) space.bytes.set(tensors[layer.bias.name].bytes, this.matrix + size + this.stride);
-    space.scoped(() => {
-      const source = space.allocate(size);
-      space.bytes.set(weights.bytes.subarray(start * this.width, end * this.width), source);
-      space.kernels.packInt8(source, this.depth, this.width, byRow, this.matrix);
-    });
+    let column = 0;
+    for (const [i, { start, end, width, panels }] of shapes.entries()) {
+      const { weights, bias } = parts[i];
+      this.offsets.push(column * 4);
+      space.bytes.set(tensors[scaleName(weights)].bytes, this.matrix + size + column * 4);
+      if (start === 0) space.bytes.set(tensors[bias.name].bytes, this.matrix + size + this.stride + column * 4);
+      space.scoped(() => {
+        const source = space.allocate(panels * PANEL * depth);
+        space.bytes.set(tensors[weights.name].bytes.subarray(start * width, end * width), source);
+        space.kernels.packInt8(source, depth, width, isTransposed(parts[i]), this.matrix + column * depth);
+      });
+      column += panels * PANEL;
+    }
   }
 
-  /** Writes the results to the rows of `out` that `places` lists; by default, to new rows in order. */
-  apply(input: Rows, out = this.space.allocate(input.count * this.stride), places = 0): Rows {
-    const { space, matrix, depth, panels, stride } = this;
+  /** The results, in new rows. */
+  apply(input: Rows): Rows {
+    const out = { address: this.space.allocate(input.count * this.stride), stride: this.stride, count: input.count };
+    this.write(input, out.address, out.stride, 0);
+    return out;
+  }
+
+  /** Writes the results to the rows of `out` that `places` lists, or to each in turn if that is 0. */
+  write({ address, stride, count, bound = 0 }: Rows, out: number, outStride: number, places: number): void {
+    const { space, matrix, depth, panels } = this;
     const work = space.allocate(this.workSize);
-    space.kernels.int8Product(
-      input.address,
-      input.stride,
-      input.count,
-      input.bound ?? 0,
-      matrix,
-      depth,
-      panels,
-      out,
-      places,
-      work,
-    );
-    return { address: out, stride, count: input.count };
+    space.kernels.int8Product(address, stride, count, bound, matrix, depth, panels, out, outStride, places, work);
   }
 }

@@ -3,26 +3,28 @@ import { longestFirst } from "../../kernels/schedule.ts";
 import type { Workspace } from "../../kernels/workspace.ts";
 import type { Batch } from "../../network/batch.ts";
 import type { Tensors } from "../../onnx/tensor.ts";
-import type { Dense, Placed, Rows } from "./dense.ts";
+import { Dense, type Placed, type Rows } from "./dense.ts";
 import { Recurrent, type Sequences } from "./recurrent.ts";
 
 export class RecurrentEncoder {
-  /** The first layer's input projection, for each direction. */
-  readonly inputs: readonly Dense[];
-  /** By layer, and then by direction. */
-  private readonly stack: Recurrent[][];
+  /** By layer, and then by direction. The first layer's input projections are the caller's. */
+  private readonly stack: { readonly cells: Recurrent; readonly input: Dense | undefined }[][];
 
   constructor(
     private readonly space: Workspace,
     private readonly spec: EncoderSpec,
     tensors: Tensors,
   ) {
-    this.stack = spec.stack.map((layer) => layer.map((direction) => new Recurrent(space, tensors, direction, spec)));
-    this.inputs = this.stack[0].map(({ input }) => input);
+    this.stack = spec.stack.map((directions, layer) =>
+      directions.map((direction) => ({
+        cells: new Recurrent(space, tensors, direction, spec),
+        input: layer > 0 ? new Dense(space, tensors, direction.input) : undefined,
+      })),
+    );
   }
 
   /**
-   * Writes each token's state to the start of its row of `out`, from the results of `inputs`. With `forwardOnly`, the
+   * Writes each token's state to the start of its row of `out`, from the first layer's input projections. With `forwardOnly`, the
    * backward half of it is left unwritten.
    */
   apply({ lengths, carry }: Batch, projected: readonly Placed[], out: Rows, forwardOnly: boolean): void {
@@ -34,12 +36,12 @@ export class RecurrentEncoder {
       const address = layer === layers - 1 ? out.address : space.allocate(count * stride);
       const own = carry?.subarray((layer * carry.length) / layers, ((layer + 1) * carry.length) / layers);
       for (let d = 0; d < (forwardOnly ? 1 : directions); d++) {
-        const direction = stack[layer][d];
+        const { cells, input } = stack[layer][d];
         const half = d * hidden * 4;
         const from = { address: independent ? below + half : below, stride, count };
         space.scoped(() => {
-          const input = layer === 0 ? projected[d] : direction.project(from);
-          direction.apply(input, sequences, { address: address + half, stride, count }, d === 0 ? own : undefined);
+          const rows = input ? { ...input.apply(from), places: 0 } : projected[d];
+          cells.apply(rows, sequences, { address: address + half, stride, count }, d === 0 ? own : undefined);
         });
       }
       below = address;

@@ -6,8 +6,8 @@ import { RUN } from "../../text/windows.ts";
 import type { Engine } from "../engine.ts";
 import { SIMD, SimdNetwork } from "./network.ts";
 
-/** How many distinct tokens a network remembers. For the default tagger, each takes 1.7 kB. */
-export const CACHED_TOKENS = { default: 4096, least: RUN } as const;
+/** How many distinct tokens a network remembers: in a pool, and opened `alone`. For the default tagger, each takes 1.7 kB. */
+export const CACHED_TOKENS = { default: 4096, least: RUN, alone: 16_384 } as const;
 
 export interface SimdPool {
   open(parts: ModelParts): Promise<Network>;
@@ -23,5 +23,5 @@ export function simdPool({ cachedTokens = CACHED_TOKENS.default }: { cachedToken
 export const simd: Engine = {
   name: SIMD,
   covers: ({ manifest, nodes }) => !manifest.embedder.transformer && graphFingerprint(nodes) === manifest.graph,
-  open: (file) => simdPool().open(file),
+  open: (file) => simdPool({ cachedTokens: CACHED_TOKENS.alone }).open(file),
 };

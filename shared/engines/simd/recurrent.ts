@@ -12,9 +12,8 @@ export interface Sequences {
   readonly count: number;
 }
 
-/** One direction of one layer. */
+/** One direction of one layer, after its input projection. */
 export class Recurrent {
-  readonly input: Dense;
   private readonly recurrent: Dense;
 
   constructor(
@@ -23,12 +22,7 @@ export class Recurrent {
     private readonly spec: DirectionSpec,
     private readonly encoder: Encoder,
   ) {
-    this.input = new Dense(space, tensors, spec.input);
     this.recurrent = new Dense(space, tensors, spec.recurrent);
-  }
-
-  project(input: Rows): Placed {
-    return { address: this.input.apply(input).address, places: 0 };
   }
 
   /** Writes the state after each token to `out`. `carry` is [hidden and cell state, sequences, hidden], read and then overwritten. */
@@ -46,6 +40,7 @@ export class Recurrent {
       sequences.address,
       sequences.count,
       input.address,
+      input.stride,
       input.places,
       states,
       carry !== undefined,

@@ -4,16 +4,17 @@ import { prefetched } from "../../kernels/prefetch.ts";
 /** A token that was used this often outlasts as many rounds of the clock. */
 const MOST_USES = 7;
 const PINNED = MOST_USES + 1;
-const HASHES = 2 ** 16;
-export const MOST_PLACES = HASHES / 4;
+/** Hashes for each place, so that few of the tokens that it holds share one. */
+const SPREAD = 8;
+export const MOST_PLACES = 2 ** 15;
 
 /**
  * A cache with CLOCK replacement. It gives each distinct token one of a fixed number of places, where its owner stores
- * whatever follows from the token's ids alone. On English text, 1,000 places hit about 70% of the time, and 4,000 about 80%.
+ * whatever follows from the token's ids alone. On English text, 1,000 places hit about 70% of the time, 4,000 hit 80% and 16,000 hit 88%.
  */
 export class TokenCache {
   /** By the hash of a token's ids: its place, plus 1. Of two tokens with one hash, it knows only the later. */
-  private readonly places = new Uint16Array(HASHES);
+  private readonly places: Uint16Array;
   /** [places, slots] */
   private readonly ids: Int32Array;
   /** For each place: its uses, and `PINNED` while the batch needs it. */
@@ -24,6 +25,7 @@ export class TokenCache {
     readonly size: number,
     private readonly slots: number,
   ) {
+    this.places = new Uint16Array(2 ** Math.ceil(Math.log2(SPREAD * size)));
     this.ids = new Int32Array(size * slots);
     this.uses = new Uint8Array(size);
   }
@@ -39,7 +41,7 @@ export class TokenCache {
     for (let token = 0; token < count; token++) {
       let sum = 0;
       for (let at = token * slots, end = at + slots; at < end; at++) sum = ((sum << 5) + sum + tokens[at]) | 0;
-      out[offset + token] = finish(sum) & (HASHES - 1);
+      out[offset + token] = finish(sum) & (places.length - 1);
     }
     for (let token = 0; token < count; token++) {
       const first = Math.max(0, places[out[offset + token]] - 1) * slots;

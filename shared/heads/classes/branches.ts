@@ -21,7 +21,7 @@ export class Branches {
     private readonly head: ClassesHead,
     private readonly runtime: Runtime,
   ) {
-    this.ngrams = new NgramModel(head, runtime.tensors);
+    this.ngrams = new NgramModel(head, runtime.tensors, runtime.network.cachedTokens);
   }
 
   /** The network's scores for a long text are the mean over its windows, weighted by their lengths. */

@@ -17,10 +17,11 @@ export class NgramModel {
   constructor(
     private readonly head: ClassesHead,
     tensors: Tensors,
+    cachedTokens?: number,
   ) {
     const name = ngramNames(head).table;
     const scales = tensors[scaleName({ name })];
-    this.index = new NgramIndex(head, tensors);
+    this.index = new NgramIndex(head, tensors, cachedTokens);
     this.table = this.space.copy(tensors[name].bytes);
     this.scales = scales && floatsOf(scales);
   }

@@ -1,6 +1,6 @@
 import { finish, hashOf, mix, seeded } from "../../hashing/hash.ts";
 import { KeyTable } from "../../hashing/key-table.ts";
-import { WordMemo } from "../../hashing/word-memo.ts";
+import { memoSize, WordMemo } from "../../hashing/word-memo.ts";
 import { smallInts } from "../../kernels/slab.ts";
 import type { Tensors } from "../../onnx/tensor.ts";
 import { Spelling } from "../../text/spelling.ts";
@@ -13,8 +13,7 @@ const EDGE = 32;
 const SHORTEST = 2;
 const LONGEST = 5;
 
-/** The tokens whose rows are memoised, and how many rows of character n-grams one of them can have. */
-const MEMOISED = 8192;
+/** How many rows of character n-grams a memoised token can have. */
 const MOST_ROWS = 37;
 
 const spelling = new Spelling();
@@ -71,11 +70,12 @@ export class NgramIndex {
   /** A bit for each row, set while it is in the bag that is being filled. */
   private readonly seen: Int32Array;
   /** For a token: its word's key and row, how many rows its character n-grams have, and those rows if there is room for them. */
-  private readonly memo = new WordMemo(MEMOISED, 3 + MOST_ROWS);
+  private readonly memo: WordMemo;
   private rows = new Int32Array(4 * TOKEN_ROWS);
   private weights = new Float32Array(this.rows.length);
 
-  constructor(head: Pick<ClassesHead, "name">, tensors: Tensors) {
+  constructor(head: Pick<ClassesHead, "name">, tensors: Tensors, cachedTokens?: number) {
+    this.memo = new WordMemo(memoSize(cachedTokens), 3 + MOST_ROWS);
     const names = ngramNames(head);
     this.keys = new KeyTable(tensors[names.keys].bytes);
     this.idf = tensors[names.idf].bytes;
@@ -95,10 +95,11 @@ export class NgramIndex {
     const bigrams = smallInts(length);
     // Each token's word, and then each one's bigram.
     const words = smallInts(2 * length);
+    const entries = memo.entriesOf(text, starts, ends, 0, length);
     let count = 1;
     seen[0] = 1;
     for (let token = 0, last = 0; token < length; token++) {
-      const at = memo.find(text, starts[token], ends[token]);
+      const at = memo.find(text, starts[token], ends[token], entries[token]);
       if (memo.empty || values[at + 2] > MOST_ROWS) {
         const known = this.remember(spelling.read(text, starts[token], ends[token]), at);
         count = this.add(characterRows, 0, known, count);

@@ -128,7 +128,7 @@ export class Document implements Reading {
     this.edge = to;
     const isOwn = ({ start }: ScoredSpan): boolean => start >= first && start < last;
     if (tokenScores && doubts)
-      this.doubts.push(...doubtsOf(scores, tags, decoded, tokenScores).map(shifted).filter(isOwn));
+      this.doubts.push(...doubtsOf(scores, decoder, decoded, tokenScores).map(shifted).filter(isOwn));
     if (tokenScores && details) this.tokenScores.push(...tokenScores.slice(first - from, last - from).map(rounded));
     if (this.options.candidates) this.candidates.push(...decoder.candidates(scores).map(shifted).filter(isOwn));
   }

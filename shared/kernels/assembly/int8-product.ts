@@ -190,7 +190,7 @@ function twoRows(a: usize, b: usize, matrix: usize, depth: usize, panels: usize,
 }
 
 /**
- * x: [rows, depth], `stride` bytes apart, with a `bound` as for `quantise`. out: rows of whole panels, 128 * panels bytes each.
+ * x: [rows, depth], `stride` bytes apart, with a `bound` as for `quantise`. out: rows of whole panels, `outStride` bytes apart.
  * places: [rows] i32, the row of `out` for each row of x; or 0, for the same row. work: 4 * depth + 128 bytes.
  */
 export function int8Product(
@@ -202,19 +202,27 @@ export function int8Product(
   depth: usize,
   panels: usize,
   out: usize,
+  outStride: usize,
   places: usize,
   work: usize,
 ): void {
-  const size = panels * PANEL * 4;
   const second = work + ((HEADER + depth * 2 + 15) & ~15);
   for (let r: usize = 0; r < rows; r += 2) {
-    const to = out + (places ? load<usize>(places + r * 4) : r) * size;
+    const to = out + (places ? load<usize>(places + r * 4) : r) * outStride;
     quantise(x + r * stride, depth, bound, work);
     if (r + 1 === rows) {
       oneRow(work, matrix, depth, panels, to);
       return;
     }
     quantise(x + (r + 1) * stride, depth, bound, second);
-    twoRows(work, second, matrix, depth, panels, to, out + (places ? load<usize>(places + r * 4, 4) : r + 1) * size);
+    twoRows(
+      work,
+      second,
+      matrix,
+      depth,
+      panels,
+      to,
+      out + (places ? load<usize>(places + r * 4, 4) : r + 1) * outStride,
+    );
   }
 }

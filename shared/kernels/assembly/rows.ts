@@ -65,18 +65,22 @@ export function copyRows(from: usize, fromStride: usize, rows: usize, size: usiz
   for (let r: usize = 0; r < rows; r++) memory.copy(to + r * toStride, from + r * fromStride, size);
 }
 
-/** Copies to each row of `out` the row of `table` that `places` [rows] i32 names, or its own if `places` is 0. */
-export function gatherRows(table: usize, size: usize, places: usize, rows: usize, out: usize, outStride: usize): void {
-  for (let r: usize = 0; r < rows; r++) {
-    const from = table + (places ? load<usize>(places + r * 4) : r) * size;
-    for (let at: usize = 0; at < size; at += 16) v128.store(out + r * outStride + at, v128.load(from + at));
-  }
-}
-
-/** The same, but it adds them to rows of the same size. */
-export function addRows(table: usize, size: usize, places: usize, rows: usize, out: usize): void {
-  for (let r: usize = 0; r < rows; r++) {
-    addScaled(out + r * size, table + (places ? load<usize>(places + r * 4) : r) * size, size, f32x4.splat(1));
+/** Copies to each row of `out`, or adds to it, `size` bytes of the row of `table` that `places` [rows] i32 names. */
+export function gatherRows(
+  table: usize,
+  stride: usize,
+  places: usize,
+  rows: usize,
+  size: usize,
+  adds: bool,
+  out: usize,
+  outStride: usize,
+): void {
+  for (let r: usize = 0, to = out; r < rows; r++, to += outStride) {
+    const from = table + load<usize>(places + r * 4) * stride;
+    for (let at: usize = 0; at < size; at += 16) {
+      v128.store(to + at, adds ? f32x4.add(v128.load(to + at), v128.load(from + at)) : v128.load(from + at));
+    }
   }
 }
 

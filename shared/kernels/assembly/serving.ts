@@ -4,6 +4,6 @@ export { crfTable, crfTableSize, crfWorkSize } from "./crf-table";
 export { int8Product, packInt8 } from "./int8-product";
 export { largest } from "./largest";
 export { recur } from "./recurrence";
-export { addRows, copyRows, embeddingBag, gatherRows, int8Bag, maxRows, poolInt8, sumRows } from "./rows";
+export { copyRows, embeddingBag, gatherRows, int8Bag, maxRows, poolInt8, sumRows } from "./rows";
 export { softmax } from "./softmax";
 export { viterbi } from "./viterbi";
