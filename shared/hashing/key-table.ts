@@ -1,5 +1,4 @@
 import { type StoredTensor, viewOf } from "../onnx/tensor.ts";
-import { hashOf } from "./hash.ts";
 
 /** The lowest bits of a word's key say how it is capitalised. */
 export const CASE_BITS = 2;
@@ -10,8 +9,7 @@ const directories = new WeakMap<ArrayBufferLike, Map<string, Int32Array>>();
 function directoryOf(bytes: Uint8Array, size: number): Int32Array {
   const { buffer } = bytes;
   const own = directories.get(buffer) ?? new Map<string, Int32Array>();
-  // A caller may read another model into the same buffer, so the range is known by some of its keys too.
-  const range = `${bytes.byteOffset} ${bytes.length} ${hashOf(0, bytes.subarray(0, 64))}`;
+  const range = `${bytes.byteOffset}+${bytes.length}`;
   const directory = own.get(range) ?? new Int32Array(size);
   directories.set(buffer, own.set(range, directory));
   return directory;
@@ -86,13 +84,14 @@ export class KeyTable {
     for (let step = 0; step < 2 && size > 0; step++) {
       index = Math.max(0, Math.min(size - 1, index + Math.trunc((key - this.keyAt(index)) * density)));
     }
-    while (index > 0 && this.keyAt(index - 1) >= key) index--;
     this.directory[entry] = this.firstNotBelow(index, key) + 1;
     return this.directory[entry];
   }
 
+  /** It is right from any start, so a directory that outlives its keys in a reused buffer costs only time. */
   private firstNotBelow(from: number, key: number): number {
     let index = from;
+    while (index > 0 && this.keyAt(index - 1) >= key) index--;
     while (index < this.size && this.keyAt(index) < key) index++;
     return index;
   }
