@@ -39,7 +39,7 @@ async function networks({ task, kinds, skip, ...shape }) {
   });
   const silent = { log() {}, live: false };
   const dataset = await readTrainingData(given, silent.log);
-  const train = dataset.train.map((example, i) => ({ ...example, labels: example.labels ?? [`class ${i % 3}`] }));
+  const train = dataset.train.map((example, i) => (kinds ? { ...example, labels: [`class ${i % 3}`] } : example));
   const { parts, settings } = await prepare(given, { ...dataset, train }, undefined, silent, kinds);
   if (skip) parts.manifest.encoder.skip = true;
   const weights = zeroWeights(describeNetwork(parts));
