@@ -34,7 +34,9 @@ export async function* predictLines(
       const lines = results.map((result, i) => {
         if (to === "conll") return conllBlocks({ ...texts[i], spans: (result as Tagging).entities }, scheme).join("");
         const { origin, id, question, text } = texts[i];
-        return `${JSON.stringify({ ...origin, id, question, text: origin && text, offsets: unit, ...result })}\n`;
+        const line = { ...origin, id, question, text: origin && text, offsets: unit, ...result };
+        // The API's names are in snake case.
+        return `${JSON.stringify("innerTags" in line ? { ...line, innerTags: undefined, inner_tags: line.innerTags } : line)}\n`;
       });
       yield lines.join("");
     }
