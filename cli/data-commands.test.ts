@@ -33,13 +33,16 @@ function tag(input, { offsets = "utf16" } = {}) {
   return { entities, tags: spans && spansToTags(spans, input.tokens.length, "iob2") };
 }
 
+const model = {
+  task: "ner",
+  labels: ["PER"],
+  predictMany: async (inputs, options) => inputs.map((input) => tag(input, options)),
+};
+
 vi.mock("../trainer/loading/open-model.ts", async (original) => ({
   ...(await original()),
-  openModel: async () => ({
-    task: "ner",
-    labels: ["PER"],
-    predictMany: async (inputs, options) => inputs.map((input) => tag(input, options)),
-  }),
+  openModel: async () => model,
+  openWithSources: async () => ({ model, paths: [], heavy: false }),
 }));
 
 const workspace = (files) => commandsIn(COMMANDS, files);
