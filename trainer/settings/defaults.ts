@@ -84,8 +84,8 @@ export const FROM_BASE = {
   small: { head: "softmax" as const, encoderRate: 0.5 },
   /** A request's slots are long and lie side by side, so they gain from a CRF however little data there is. */
   both: { head: "crf" as const },
-  /** An encoder that lost or gained units has more to learn. */
-  resized: { encoderRate: 0.5 },
+  /** An encoder that lost half its units has more to learn. */
+  narrowed: { encoderRate: 1 },
   pooled: { learningRate: 0.004, dropout: 0.3, embeddingDropout: 0, wordDropout: 0 },
 };
 

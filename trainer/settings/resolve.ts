@@ -88,7 +88,7 @@ export function resolveSettings(
     hidden: hiddenFor(size, BY_TASK[task].hidden),
     ...(size === "fast" && task === "classify" && { layers: 0 }),
     ...(earlier && defaultsFromBase(earlier, task, small, both)),
-    ...(earlier && size !== "balanced" && FROM_BASE.resized),
+    ...(earlier && size === "fast" && FROM_BASE.narrowed),
     ...(earlier && inheritedFrom(earlier, settings, task)),
     ...givenIn(settings),
   } as TaskSettings;
