@@ -8,13 +8,14 @@ import type { ModelFile } from "../../shared/file/model-file.ts";
 import { requireSelfContained } from "../../shared/load.ts";
 import { applyRules, withOwnRules } from "../../shared/rules/index.ts";
 import type { CompiledRules } from "../../shared/rules/ruled-tagger.ts";
-import { openModelFile } from "../../trainer/loading/open-model.ts";
+import { engineNameFor, openModelFile } from "../../trainer/loading/open-model.ts";
 import { refuseStrayRules, rulesBeside } from "../../trainer/loading/rules-file.ts";
 import { fileError } from "../../trainer/system/files.ts";
 import { packageRoot } from "../../trainer/system/package-root.ts";
 import { type Entry, summaryOf, withoutBases } from "../serve/catalog.ts";
 import { MODEL_SUFFIX, servedName } from "./names.ts";
 import { openMetered } from "./open-metered.ts";
+import { TensorStore } from "./tensor-store.ts";
 import { wasmBytes } from "./wasm-meter.ts";
 
 export interface CheckedModel extends Pick<Entry, "summary"> {
@@ -46,10 +47,21 @@ function blaming<T>({ name }: ModelFile, work: Promise<T>): Promise<T> {
   });
 }
 
+/** What a worker's models have in common. */
+interface Shared {
+  readonly pool: SimdPool;
+  readonly store: TensorStore;
+}
+
 /** Opens a model, and returns the function that runs it and ends the check. */
-async function beginCheck(path: string, pool: SimdPool, isOptional: boolean): Promise<() => Promise<CheckedModel>> {
+async function beginCheck(
+  path: string,
+  { pool, store }: Shared,
+  isOptional: boolean,
+): Promise<() => Promise<CheckedModel>> {
   const name = servedName(path);
-  const file = await openModelFile(path);
+  const own = await openModelFile(path);
+  const file = engineNameFor(own) === "simd" ? store.share(own) : own;
   requireSelfContained(file);
   refuseBase(file);
   const { model: plain, bytes: opening } = await blaming(file, openMetered(file, pool));
@@ -94,13 +106,13 @@ export async function checkModels(folder: string, names: readonly string[]): Pro
   }
   const optional = names.length > 0 ? [] : optionalIn(folder).filter((name) => paths.has(name));
   const required = [...new Set(names.length > 0 ? names : paths.keys())].filter((name) => !optional.includes(name));
-  const pool = simdPool({ cachedTokens: CACHED_TOKENS.least });
+  const shared = { pool: simdPool({ cachedTokens: CACHED_TOKENS.least }), store: new TensorStore() };
   const begun: (() => Promise<CheckedModel>)[] = [];
-  for (const name of required) begun.push(await beginCheck(pathOf(name), pool, false));
+  for (const name of required) begun.push(await beginCheck(pathOf(name), shared, false));
   // As in the worker, onnxruntime opens every model before it runs any. Its memory grows differently otherwise.
   const models: CheckedModel[] = [];
   for (const end of begun) models.push(await end());
   // Wasm memory never shrinks, so only in this order does the measure of the others hold without them.
-  for (const name of optional) models.push(await (await beginCheck(pathOf(name), pool, true))());
+  for (const name of optional) models.push(await (await beginCheck(pathOf(name), shared, true))());
   return models;
 }

@@ -19,9 +19,18 @@ export class TensorStore {
   add({ manifest, tensors }: ModelParts): PackedModel {
     const placed = Object.entries(tensors).map(([name, { type, shape, bytes }]) => [
       name,
-      { type, shape, offset: this.offsetOf(bytes), length: bytes.length },
+      { type, shape, offset: this.blockOf(bytes).offset, length: bytes.length },
     ]);
     return { manifest, tensors: Object.fromEntries(placed) };
+  }
+
+  /** Stores a model's tensors, and returns the model with the stored copy of each, as a worker will see it. */
+  share<Parts extends ModelParts>(parts: Parts): Parts {
+    const shared = Object.entries(parts.tensors).map(([name, tensor]) => [
+      name,
+      { ...tensor, bytes: this.blockOf(tensor.bytes).bytes },
+    ]);
+    return { ...parts, tensors: Object.fromEntries(shared) };
   }
 
   bytes(): Uint8Array {
@@ -30,13 +39,13 @@ export class TensorStore {
     return whole;
   }
 
-  private offsetOf(bytes: Uint8Array): number {
+  private blockOf(bytes: Uint8Array): Block {
     const blocks = this.blocksByLength.get(bytes.length) ?? [];
     const same = blocks.find((block) => Buffer.compare(block.bytes, bytes) === 0);
-    if (same) return same.offset;
-    const offset = this.size;
-    this.blocksByLength.set(bytes.length, [...blocks, { bytes, offset }]);
+    if (same) return same;
+    const block = { bytes, offset: this.size };
+    this.blocksByLength.set(bytes.length, [...blocks, block]);
     this.size += Math.ceil(bytes.length / ALIGNMENT) * ALIGNMENT;
-    return offset;
+    return block;
   }
 }

@@ -19,8 +19,13 @@ for (const [seed, name] of names.entries()) {
   copyFileSync(path, join(folder, `${name}.onnx`));
 }
 
-test("ten models from one base leave room for the largest body", async () => {
-  expect((await fitOf(await checkModels(folder, []))).defaults).toEqual({});
+test("ten models from one base leave room for the largest body, even with both heads each", async () => {
+  const trips = [join(import.meta.dirname, "../../examples/trips.jsonl")];
+  const { path } = await tinyModel("ner", { ...baseDefaults, task: undefined, data: trips, dev: trips, maxDrop: 100 });
+  const copies = mkdtempSync(join(tmpdir(), "spanlet-"));
+  for (const name of names) copyFileSync(path, join(copies, `${name}.onnx`));
+  const models = await checkModels(copies, []);
+  expect([models[0].summary.classes, (await fitOf(models)).defaults]).toEqual([expect.any(Array), {}]);
 });
 
 test("they make a bundle of at most 15 MB, in which each answers as its own file does", async () => {
