@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { onnxruntime } from "../shared/engines/onnxruntime.ts";
-import { simdPool } from "../shared/engines/simd/index.ts";
+import { simd, simdPool } from "../shared/engines/simd/index.ts";
 import { readModelFile } from "../shared/file/model-file.ts";
 import { describeNetwork } from "../shared/file/spec.ts";
 import { Random } from "../shared/random.ts";
@@ -130,8 +130,11 @@ describe.each(SHAPES)("%j", (shape) => {
       const sequences = Array.from({ length: 3 }, (_, number) => [10 + number, RUN / 2]);
       const expected = await scoresOf(await smallCache().open(file), sequences);
       const each = expected.length / sequences.length;
-      for (const i of [0, 0, 1, 2, 0, 1]) {
-        expect(largestGap(await scoresOf(kernels, [sequences[i]]), expected.subarray(i * each))).toBe(0);
+      // The second one's cache grows on the way.
+      for (const network of [kernels, await simd.open(file)]) {
+        for (const i of [0, 0, 1, 2, 0, 1]) {
+          expect(largestGap(await scoresOf(network, [sequences[i]]), expected.subarray(i * each))).toBe(0);
+        }
       }
     }));
 

@@ -2,7 +2,6 @@
 
 import * as fs from "node:fs";
 import { join } from "node:path";
-import { threadId } from "node:worker_threads";
 
 /** Temporary files that are still in use. */
 const unfinished = new Set<string>();
@@ -15,6 +14,8 @@ function removeUnfinished(): void {
 /** A new name in a folder. It is hidden, so that what a killed process leaves behind is never read as data. */
 export function temporaryIn(folder: string): string {
   if (made++ === 0) process.on("exit", removeUnfinished);
+  // Most runs of `predict` write no file, and should not wait for this module to load.
+  const { threadId } = process.getBuiltinModule("node:worker_threads");
   const path = join(folder, `.spanlet-${[process.pid, threadId, Date.now(), made].join("-")}.part`);
   unfinished.add(path);
   return path;

@@ -4,17 +4,25 @@ import type { Dense, Placed } from "./dense.ts";
 import type { Embedder } from "./embedder.ts";
 import { MOST_PLACES, TokenCache } from "./token-cache.ts";
 
-/** Beyond a run's tokens, a cache is kept to this size. Its memory is not touched until it fills. */
+/** Beyond a run's tokens, a cache is kept to this size. */
 const MOST_BYTES = 32 * 2 ** 20;
+
+export interface CacheSize {
+  readonly tokens: number;
+  /** Whether it starts small, so that a program that reads one sentence does not pay for it. */
+  readonly lazy: boolean;
+}
 
 /**
  * A cache of what follows from a token's embedding alone: the results of a dense layer, and after them the embedding
  * itself if it is `kept`. For a new token, that is two thirds of a network's work. A hit gives the same bits as a miss.
  */
 export class CachedRows {
-  private readonly size: number;
   private readonly stride: number;
-  private readonly table: number;
+  private readonly fullSize: number;
+  private size = 0;
+  private table = 0;
+  private misses = 0;
   private cache: TokenCache | undefined;
 
   constructor(
@@ -22,11 +30,22 @@ export class CachedRows {
     private readonly embedder: Embedder,
     private readonly dense: Dense,
     private readonly kept: boolean,
-    mostTokens: number,
+    { tokens, lazy }: CacheSize,
   ) {
     this.stride = dense.stride + (kept ? embedder.spec.outputWidth * 4 : 0);
-    this.size = Math.min(mostTokens, Math.max(RUN, Math.floor(MOST_BYTES / this.stride)), MOST_PLACES);
-    this.table = space.allocate(this.size * this.stride);
+    this.fullSize = Math.min(tokens, Math.max(RUN, Math.floor(MOST_BYTES / this.stride)), MOST_PLACES);
+    this.resize(lazy ? Math.min(RUN, this.fullSize) : this.fullSize);
+  }
+
+  /** Gives a lazy cache its full size, once it has filled. The memory must last, so this is called outside any scope. */
+  growIfFull(): void {
+    if (this.misses > this.size && this.size < this.fullSize) this.resize(this.fullSize);
+  }
+
+  private resize(size: number): void {
+    this.table = this.space.allocate(size * this.stride);
+    this.size = size;
+    this.cache = undefined;
   }
 
   apply(ids: Int32Array, count: number): Placed {
@@ -43,6 +62,7 @@ export class CachedRows {
     // If memory runs out below, the places that were given but not filled are forgotten.
     this.cache = undefined;
     const missing = cache.place(ids, space.ints, places / 4);
+    this.misses += missing.length;
     if (missing.length > 0) this.fill(ids, missing, table, places);
     this.cache = cache;
     return { address: table, stride, places };

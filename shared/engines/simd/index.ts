@@ -16,12 +16,15 @@ export interface SimdPool {
 /** Opens networks that share one wasm memory, and so one scratch area. None is freed until all are. */
 export function simdPool({ cachedTokens = CACHED_TOKENS.default }: { cachedTokens?: number } = {}): SimdPool {
   const space = new Workspace();
-  return { open: async (parts) => new SimdNetwork(space, parts, Math.max(CACHED_TOKENS.least, cachedTokens)) };
+  return {
+    open: async (parts) =>
+      new SimdNetwork(space, parts, { tokens: Math.max(CACHED_TOKENS.least, cachedTokens), lazy: false }),
+  };
 }
 
 /** Fused int8 kernels in wasm SIMD. They read the file's weights, not its graph, so they take only an unedited one. */
 export const simd: Engine = {
   name: SIMD,
   covers: ({ manifest, nodes }) => !manifest.embedder.transformer && graphFingerprint(nodes) === manifest.graph,
-  open: (file) => simdPool({ cachedTokens: CACHED_TOKENS.alone }).open(file),
+  open: async (file) => new SimdNetwork(new Workspace(), file, { tokens: CACHED_TOKENS.alone, lazy: true }),
 };

@@ -5,7 +5,7 @@ import type { Batch, Network, Outputs } from "../../network/batch.ts";
 import { type HeadSpec, needsReads, outputWidthOf } from "../../network/layers.ts";
 import { isTransposed, widthOf } from "../../network/parameter.ts";
 import type { Tensors } from "../../onnx/tensor.ts";
-import { CachedRows } from "./cached-rows.ts";
+import { CachedRows, type CacheSize } from "./cached-rows.ts";
 import { Dense, type DensePart, type Placed, type Rows } from "./dense.ts";
 import { Embedder } from "./embedder.ts";
 import { RecurrentEncoder } from "./encoder.ts";
@@ -56,6 +56,7 @@ interface Encoding {
 
 export class SimdNetwork implements Network {
   readonly engine = SIMD;
+  readonly cachedTokens: number;
   private readonly embedder: Embedder;
   private readonly heads: CompiledHead[];
   private readonly encoding: Encoding | undefined;
@@ -65,8 +66,9 @@ export class SimdNetwork implements Network {
   constructor(
     private readonly space: Workspace,
     parts: ModelParts,
-    readonly cachedTokens: number,
+    cache: CacheSize,
   ) {
+    this.cachedTokens = cache.tokens;
     const { tensors } = parts;
     const spec = describeNetwork(parts);
     const { encoder, heads } = spec;
@@ -78,10 +80,10 @@ export class SimdNetwork implements Network {
     const dense = new Dense(space, tensors, ...inputs, ...this.heads.flatMap(({ skipped }) => skipped ?? []));
     const kept = Boolean(encoder.skip) && this.heads.some(({ skipped }) => !skipped);
     // A language model's rows are wide, and it mostly reads a token at a time.
-    const mostTokens = heads.every(needsReads) ? Math.ceil(cachedTokens / 4) : cachedTokens;
+    const tokens = heads.every(needsReads) ? Math.ceil(cache.tokens / 4) : cache.tokens;
     this.encoding = {
       encoder: new RecurrentEncoder(space, encoder, tensors),
-      cached: new CachedRows(space, this.embedder, dense, kept, mostTokens),
+      cached: new CachedRows(space, this.embedder, dense, kept, { ...cache, tokens }),
       directions: dense.offsets.slice(0, inputs.length),
       shares: dense.offsets.slice(inputs.length),
       embedding: kept ? dense.stride : undefined,
@@ -92,6 +94,7 @@ export class SimdNetwork implements Network {
   async run(batch: Batch): Promise<Outputs> {
     const { space, embedder, encoding } = this;
     const count = batch.ids.length / embedder.spec.slots;
+    encoding?.cached.growIfFull();
     return space.scoped(() => {
       const cached = encoding?.cached.apply(batch.ids, count);
       const states = encoding && cached ? this.encode(encoding, batch, count, cached) : embedder.apply(batch.ids);
