@@ -5,7 +5,7 @@ import type { TagSet } from "./tag-set.ts";
 const WEIGHT = 2;
 
 /** A class less likely than this has no say. */
-const NEGLIGIBLE = 1e-4;
+const NEGLIGIBLE = 1e-3;
 
 /**
  * Lets a text's class inform its entities, as an intent does its slots. A label that training never saw with the class
@@ -15,7 +15,6 @@ export class ClassGuide {
   /** For each class: the indexes of its labels, and the probability of any other. */
   private readonly usages: { readonly labels: number[]; readonly novelty: number }[];
   private readonly support: Float64Array;
-  private readonly penalties: Float32Array;
 
   constructor(
     private readonly tags: TagSet,
@@ -29,12 +28,11 @@ export class ClassGuide {
       return { labels: labels.flatMap((label) => places.get(label) ?? []), novelty };
     });
     this.support = new Float64Array(tags.labels.length);
-    this.penalties = new Float32Array(tags.outside);
   }
 
-  /** Lowers the emissions of the labels that the likely classes do not have. */
+  /** Shifts the emissions against the labels that the likely classes do not have. */
   inform(emissions: Float32Array, probabilities: Float32Array): void {
-    const { tags, usages, support, penalties } = this;
+    const { tags, usages, support } = this;
     let total = 0;
     let novel = 0;
     support.fill(0);
@@ -46,13 +44,21 @@ export class ClassGuide {
       for (const label of labels) support[label] += probabilities[i] * (1 - novelty);
     }
     if (total === 0) return;
-    const unseen = WEIGHT * Math.log(novel / total);
+    // Only a token's emissions relative to each other count, so the few likely labels and `O` gain what the rest would lose.
+    const { size, outside } = tags;
+    const opening = 2 * support.length;
     for (let label = 0; label < support.length; label++) {
-      support[label] = support[label] > 0 ? WEIGHT * Math.log((novel + support[label]) / total) : unseen;
+      if (support[label] === 0) continue;
+      const gain = WEIGHT * Math.log(1 + support[label] / novel);
+      // Its `I` and `E` lie side by side, and so do its `S` and `B`.
+      for (let at = 2 * label; at < emissions.length; at += size) {
+        emissions[at] += gain;
+        emissions[at + 1] += gain;
+        emissions[at + opening] += gain;
+        emissions[at + opening + 1] += gain;
+      }
     }
-    for (let tag = 0; tag < penalties.length; tag++) penalties[tag] = support[tags.labelIndexOf(tag)];
-    for (let at = 0; at < emissions.length; at += tags.size) {
-      for (let tag = 0; tag < penalties.length; tag++) emissions[at + tag] += penalties[tag];
-    }
+    const most = WEIGHT * Math.log(total / novel);
+    for (let at = outside; at < emissions.length; at += size) emissions[at] += most;
   }
 }

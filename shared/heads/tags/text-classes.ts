@@ -1,7 +1,9 @@
+import { smallFloats } from "../../kernels/slab.ts";
+import { softmax } from "../../kernels/softmax.ts";
 import type { Outputs } from "../../network/batch.ts";
 import type { Tokenized } from "../../text/tokenizer.ts";
 import type { Window } from "../../text/windows.ts";
-import { Branches, logitsOf, probabilitiesOf, type Scored } from "../classes/branches.ts";
+import { Branches, logitsOf, type Scored } from "../classes/branches.ts";
 import { type Answerer, answererOf } from "../classes/classifier.ts";
 import type { ClassesHead } from "../classes/head.ts";
 import type { Runtime } from "../kind.ts";
@@ -29,23 +31,24 @@ export class TextClasses {
   /** A text's scores, before the network has read any of it. */
   begin({ text, tokens }: Tokenized): Scored {
     const ngrams = this.branches.scoreNgrams({ text, tokens });
-    return { text, tokens, ngrams, network: new Float32Array(ngrams.length) };
+    return { text, tokens, ngrams, network: smallFloats(ngrams.length) };
   }
 
   /** Adds the scores of a window, which is this `sequence` of the outputs, and lets them inform its `emissions`. */
   collect(scored: Scored, { first, last }: Window, outputs: Outputs, sequence: number, emissions: Float32Array): void {
     const { name, labels, threshold } = this.head;
-    const network = outputs[name].subarray(sequence * labels.length, (sequence + 1) * labels.length);
-    const share = (last - first) / scored.tokens.starts.length;
-    for (let label = 0; label < labels.length; label++) scored.network[label] += share * network[label];
+    const { text, tokens, ngrams } = scored;
+    const logits = outputs[name];
+    const share = (last - first) / tokens.starts.length;
+    const network = share === 1 ? scored.network : smallFloats(labels.length);
+    for (let label = 0; label < labels.length; label++) {
+      network[label] = logits[sequence * labels.length + label];
+      if (share < 1) scored.network[label] += share * network[label];
+    }
     // Several classes are no distribution to take a mean over.
     if (threshold !== undefined) return;
-    this.guide.inform(
-      emissions,
-      probabilitiesOf(
-        logitsOf({ text: scored.text, tokens: scored.tokens, ngrams: scored.ngrams, network }, this.head),
-        false,
-      ),
-    );
+    const probabilities = logitsOf({ text, tokens, ngrams, network }, this.head);
+    softmax(probabilities);
+    this.guide.inform(emissions, probabilities);
   }
 }
