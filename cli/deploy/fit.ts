@@ -13,7 +13,10 @@ const WORKER_SIZE = 64 * MB;
 const OWN_MEMORY = 8 * MB;
 
 /** The usual limit on a body, then those that a deployment falls back to if its models leave too little room. */
-const BODY_SIZES = [16, 15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4].map((steps) => (steps * MB) / 16);
+const BODY_SIZES = Array.from({ length: 16 }, (_, step) => MB - (step * MB) / 16);
+
+/** An optional model is not worth a lower limit than this. */
+const LEAST_BESIDE_OPTIONAL = MB / 4;
 
 const CODE_SIZE: Readonly<Record<string, number>> = { simd: 1 * MB, onnxruntime: 16 * MB };
 
@@ -57,13 +60,14 @@ export async function fitOf(models: readonly CheckedModel[], leftOut: readonly s
   const bundle = size + Math.max(...models.map(({ summary }) => CODE_SIZE[summary.engine]));
   const memoryWith = (body: number): number => held + sum(Object.values(poolSizes(body)));
   const body = BODY_SIZES.find((bytes) => memoryWith(bytes) <= WORKER_MEMORY);
-  if (body && bundle <= WORKER_SIZE) {
+  const last = models[models.length - 1];
+  const canLeaveOut = last.isOptional && models.length > 1;
+  if (body && bundle <= WORKER_SIZE && (body >= LEAST_BESIDE_OPTIONAL || !canLeaveOut)) {
     const defaults = body < BODY_SIZES[0] ? { MAX_BODY_BYTES: body } : {};
     const { cachedTokens, extra } = await cacheSizeFor(models, WORKER_MEMORY - memoryWith(body));
     return { models, leftOut, size, memory: memoryWith(body) + extra, defaults, cachedTokens };
   }
-  const last = models[models.length - 1];
-  if (last.isOptional && models.length > 1) return fitOf(models.slice(0, -1), [last.summary.name, ...leftOut]);
+  if (canLeaveOut) return fitOf(models.slice(0, -1), [last.summary.name, ...leftOut]);
 
   const least = memoryWith(Math.min(...BODY_SIZES));
   const problem = body

@@ -88,8 +88,8 @@ describe("fitting a worker", async () => {
     const [small, large] = [await fitOf([sized(8, 5), sized(8, 5)]), await fitOf([sized(20, 21), sized(20, 21)])];
     expect([small.memory, small.defaults]).toEqual([98 * MB, {}]);
     expect([large.memory, large.defaults]).toEqual([127.75 * MB, { MAX_BODY_BYTES: (9 * MB) / 16 }]);
-    await expect(fitOf([sized(20, 35), sized(20, 35)])).rejects.toThrow(
-      /not fit.*memory.*tagger 55\.0 MB.*SPANLET_MODELS/,
+    await expect(fitOf([sized(20, 38), sized(20, 38)])).rejects.toThrow(
+      /not fit.*memory.*tagger 58\.0 MB.*SPANLET_MODELS/,
     );
     await expect(fitOf([sized(70, 1)])).rejects.toThrow(/a bundle of 86\.0 MB/);
   });
