@@ -16,7 +16,7 @@ const records = TEMPLATES.flatMap(([intent, slot, values, openings]) =>
   ),
 ).map(({ text, intent, slot, start }) => ({ text, intent, entities: [[start, text.length, slot]] }));
 
-const trained = await tinyModelOf(records, { epochs: 10 });
+const trained = await tinyModelOf(records, { epochs: 20 });
 const model = await loadModel(trained.bytes);
 
 const summary = ({ label, entities }) => [label, ...entities.map((one) => `${one.text}: ${one.label}`)];
