@@ -13,7 +13,7 @@ import { hiddenSpans, selectEntities } from "../../shared/rules/select.ts";
 import type { Range } from "../../shared/text/markup.ts";
 import { exposureOf, scoreRedaction } from "../../trainer/evaluation/scoring/redaction.ts";
 import { openModel } from "../../trainer/loading/open-model.ts";
-import { type Case, inUtf16, SETS } from "./sets.ts";
+import { type Case, inUtf16, SETS, withUnlabelled } from "./sets.ts";
 
 interface Run {
   readonly hidden: readonly (readonly Range[])[];
@@ -44,12 +44,13 @@ const percent = (share: number): string => `${(100 * share).toFixed(2)}%`;
 function report(name: string, cases: readonly Case[], { hidden, seconds }: Run): void {
   const exposures = cases.map((one, i) => exposureOf(one, hidden[i]));
   const all = scoreRedaction(exposures);
+  const beyond = scoreRedaction(cases.map((one, i) => exposureOf(withUnlabelled(one), hidden[i])));
   const direct = exposures.flatMap(({ spans }, i) => spans.filter((_, at) => cases[i].spans[at].direct));
   const leaked = direct.filter(({ visible }) => visible).length;
   const figures = [
     `direct identifiers leaked ${leaked} of ${direct.length} (${percent(leaked / (direct.length || 1))})`,
     `all spans leaked ${percent(all.visible)}`,
-    `other characters hidden ${percent(all.otherHidden)}`,
+    `other characters hidden ${percent(all.otherHidden)} (${percent(beyond.otherHidden)} without unlabelled values)`,
     `texts changed ${percent(hidden.filter(({ length }) => length > 0).length / cases.length)}`,
     `${Math.round(sum(cases, ({ text }) => text.length) / seconds).toLocaleString("en")} characters/s`,
   ];

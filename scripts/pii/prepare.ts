@@ -10,13 +10,14 @@ import { write } from "../corpora/files.ts";
 import { between, chance, pick, shuffled, times } from "./chance.ts";
 import { code, Grammar } from "./grammar.ts";
 import { type Labelled, marked, unmarked } from "./marked.ts";
+import { planted, roughened } from "./noise.ts";
 import { fake, misspelt, nameWriters } from "./people.ts";
 import { type RealText, realText } from "./real.ts";
 import { recordWriters } from "./records.ts";
 
 /** How many texts of each kind there are at a scale of 1. */
 const COUNTS = {
-  generated: 96_000,
+  generated: 104_000,
   tweets: 13_000,
   encyclopaedia: 2000,
   news: 9000,
@@ -25,7 +26,7 @@ const COUNTS = {
   comments: 14_000,
   turns: 9000,
 };
-/** How often the web text is used. The first copy keeps its names. */
+/** How often the web text is used. The first copy keeps its names, and the second is cut into sentences. */
 const WEB_COPIES = 4;
 /** One text in so many is held out, to choose the epoch on. */
 const HELD_OUT = 40;
@@ -43,6 +44,7 @@ function grammarOver(real: RealText): Grammar {
     "real.sentence": () => pick(real.plain),
     "real.news": () => marked(pick(real.news)),
     "misspelt.name": () => misspelt(grammar.write("whole.name")),
+    "real.planted": () => planted(pick(real.plain), grammar.write("plantable")),
     "real.turn": () => marked(pick(real.turns)),
     "real.code": () => pick(real.code).trimEnd(),
     "real.comment": () => pick(real.comments).replaceAll("[NAME]", () => grammar.write("mention")),
@@ -78,12 +80,6 @@ function passagesOf(sentences: readonly string[]): string[] {
   return passages;
 }
 
-/** As people type in haste. */
-function roughened(text: string): string {
-  if (chance(0.06)) return text.toLowerCase().replace(/[,.](?= |$)/gm, (sign) => (chance(0.6) ? "" : sign));
-  return chance(0.02) ? text.replace(/\n+/g, " ") : text;
-}
-
 /** An honorific tells a person's sex or standing, so it is hidden with the name. */
 const withHonorifics = (text: string): string =>
   text.replace(/\b((?:mrs?|ms|mx|miss|dr|prof)\.? )\ue000/gi, "\ue000$1");
@@ -115,11 +111,16 @@ const [train, dev] = [false, true].map((heldOut) => {
   const many = (kind: keyof typeof COUNTS, make: () => string): string[] =>
     times(Math.round((COUNTS[kind] * Number(scale)) / (heldOut ? HELD_OUT : 1)), make);
   const web = times(heldOut ? 1 : Math.ceil(WEB_COPIES * Number(scale)), (copy) =>
-    real.web.flatMap((page) => passagesOf(page.map((one) => (copy === 0 ? marked(one) : substituted(one, grammar))))),
+    real.web.flatMap((page) => {
+      const sentences = page.map((one) => (copy === 0 ? marked(one) : substituted(one, grammar)));
+      return copy === 1 ? sentences : passagesOf(sentences);
+    }),
   );
   const texts = [
     ...web.flat(),
-    ...many("generated", () => roughened(grammar.write("document"))),
+    ...many("generated", () =>
+      roughened(grammar.write("document"), () => pick(pick(real.plain).match(/[a-z]{2,}/g) ?? ["so"])),
+    ),
     ...many("comments", () => grammar.write("real.comment")),
     ...(["tweets", "encyclopaedia", "news", "lowerCase", "bookings", "turns"] as const).flatMap((kind) =>
       many(kind, () => (chance(0.5) ? marked(pick(real[kind])) : substituted(pick(real[kind]), grammar))),

@@ -14,6 +14,22 @@ export interface Case {
 /** The labels of pii-kiji that do not identify a person. */
 const INDIRECT = /^(?:CITY|STATE|COUNTRY|COMPANY.*|AGE|URL)$/;
 
+/** E-mail, IP and MAC addresses, American phone and social security numbers, keys and handles, in their plainest forms. */
+const PLAINLY_PERSONAL =
+  /[\w.+-]+@[\w-]+(?:\.[\w-]+)+|\b\d{1,3}(?:\.\d{1,3}){3}\b|\b(?:[\da-f]{2}:){5}[\da-f]{2}\b|(?:\+1 )?\(\d{3}\) \d{3}-\d{4}|\b\d{3}-\d\d-\d{4}\b|\bsk-\w+|(?<!\w)@\w+/g;
+
+/** A case with the personal values that its set left unlabelled: those of a plain form, and the repeats of labelled ones. */
+export function withUnlabelled({ text, spans }: Case): Pick<Case, "text"> & { spans: Span[] } {
+  const values = [...(text.match(PLAINLY_PERSONAL) ?? []), ...spans.map(({ start, end }) => text.slice(start, end))];
+  const all: Span[] = [];
+  for (const value of new Set(values.filter(Boolean))) {
+    for (let start = text.indexOf(value); start >= 0; start = text.indexOf(value, start + 1)) {
+      all.push({ start, end: start + value.length, label: "" });
+    }
+  }
+  return { text, spans: all };
+}
+
 /** Python's offsets as JavaScript's. */
 export function inUtf16<S extends Pick<Span, "start" | "end">>(text: string, spans: readonly S[]): S[] {
   const characters = [...text];

@@ -9,7 +9,7 @@ const LOOKALIKE = "TEXT";
 
 /** A label that needs no escaping in any format. */
 const safeLabel = (label: string): string =>
-  [...label.replace(/[^\p{L}\p{N}]+/gu, "_")].slice(0, LONGEST_LABEL).join("");
+  /^[A-Z]{1,20}$/.test(label) ? label : [...label.replace(/[^\p{L}\p{N}]+/gu, "_")].slice(0, LONGEST_LABEL).join("");
 
 const nameIn = (placeholder: string): string => placeholder.replace(/^(?:"?\[|x-)|(?:\]"?|-)$/g, "");
 const labelIn = (placeholder: string): string => nameIn(placeholder).replace(/_\d+$/, "");
