@@ -82,8 +82,8 @@ export const FROM_BASE = {
   encoder: { encoderRate: 0.25, dropout: 0.3, embeddingDropout: 0.2, wordDropout: 0.4 },
   /** With small data, a loss for each token teaches more than a CRF's for the whole sequence. */
   small: { head: "softmax" as const, encoderRate: 0.5 },
-  /** A request's slots are long and lie side by side, so they gain from a CRF however little data there is. */
-  both: { head: "crf" as const },
+  /** Small data with both heads. Slots are long and lie side by side, so they gain from a CRF, and the classes from more noise. */
+  smallWithClasses: { learningRate: 0.006, encoderRate: 0.7, dropout: 0.4, embeddingDropout: 0.3 },
   /** An encoder that lost half its units has more to learn. */
   narrowed: { encoderRate: 1 },
   pooled: { learningRate: 0.004, dropout: 0.3, embeddingDropout: 0, wordDropout: 0 },

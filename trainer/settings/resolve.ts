@@ -63,8 +63,7 @@ function defaultsFromBase(earlier: ModelFile, task: Task, small: boolean, both: 
   const forFeatures = task === "ner" ? (both ? room / 2 : room) : encoder ? room / 8 : 0;
   return {
     ...FROM_BASE[encoder ? "encoder" : "pooled"],
-    ...(small && isBase(earlier) && FROM_BASE.small),
-    ...(both && FROM_BASE.both),
+    ...(small && isBase(earlier) && FROM_BASE[both ? "smallWithClasses" : "small"]),
     // A feature takes four bytes for its key, and one for each column.
     maxFeatures: Math.min(BY_TASK[task].maxFeatures, Math.floor(forFeatures / (4 + embedder.width))),
     ngramBytes: Math.min(DEFAULTS.ngramBytes, room - forFeatures),
