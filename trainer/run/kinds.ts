@@ -24,8 +24,8 @@ function innerLayersFor(examples: readonly Example[], log: Reporter["log"]): num
 }
 
 /** The heads that a dataset calls for. Folds may differ in their inner layers, so those come last. */
-export function kindsFor({ task, train }: Dataset, log: Reporter["log"]): Head["kind"][] {
+export function kindsFor({ task, train }: Dataset, nested: boolean, log: Reporter["log"]): Head["kind"][] {
   if (task !== "ner") return [task === "lm" ? "language" : "classes"];
-  const inner = new Array<Head["kind"]>(innerLayersFor(train, log)).fill("inner-tags");
+  const inner = new Array<Head["kind"]>(nested ? innerLayersFor(train, log) : 0).fill("inner-tags");
   return withBothLabels(train) ? ["tags", "classes", ...inner] : ["tags", ...inner];
 }

@@ -87,7 +87,7 @@ export async function prepare(
   dataset: Dataset,
   earlier: ModelFile | undefined,
   reporter: Reporter,
-  kinds = kindsFor(dataset, reporter.log),
+  kinds = kindsFor(dataset, given.nested, reporter.log),
 ): Promise<Prepared> {
   const resolved = resolveSettings(given, dataset.task, earlier, isSmall(dataset.train), kinds.includes("classes"));
   const context = await contextFor(given, dataset.task, earlier);

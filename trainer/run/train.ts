@@ -117,9 +117,10 @@ export const train = (settings: Settings, options: TrainOptions = {}): Promise<T
     const run = await openRun(settings, options);
     const isOld = run.begunInFormat1;
     // Early stopping needs dev data, and each fold would have a transformer read all the text again.
-    const needsDev = settings.patience ?? settings.transformer ?? run.earlier?.manifest.embedder.transformer;
+    const transformer = settings.transformer ?? run.earlier?.manifest.embedder.transformer?.name;
+    const needsDev = settings.patience ?? transformer;
     const dataset = await readTrainingData(
-      isOld ? { ...settings, nested: false } : settings,
+      { ...settings, transformer, nested: settings.nested && !isOld },
       run.log,
       !isOld && !needsDev,
     );

@@ -54,9 +54,13 @@ export async function calibrate(start: ClassesHead, heldOut: readonly HeldOut[])
   const scored = folds.flat();
   const gold = heldOut.flatMap(({ examples }) => examples.map(({ labels = [] }) => labels));
   const blended = { ...start, blend: fitBlend(start, scored, gold) };
-  const signals = heldOut.flatMap(({ runtime }, fold) => {
+  const signals = heldOut.flatMap(({ runtime, examples }, fold) => {
     const own = new Signals(blended, runtime);
-    return folds[fold].flatMap((one) => (one.tokens.starts.length > 0 ? [own.of(one, logitsOf(one, blended))] : []));
+    // A text of a class that the model lacks is one that it should refuse.
+    const inScope = examples.map(({ labels = [] }) => labels.every((label) => start.labels.includes(label)));
+    return folds[fold].flatMap((one, i) =>
+      inScope[i] && one.tokens.starts.length > 0 ? [own.of(one, logitsOf(one, blended))] : [],
+    );
   });
   const head = { ...blended, abstention: fitAbstention(signals) };
   if (head.threshold === undefined) return head;
