@@ -1,10 +1,11 @@
+import json
 import sys
 
 import fasttext
 from serve import serve
 
-# Ten dimensions and word pairs, as in fastText's paper on classification. Small data needs more epochs.
-model = fasttext.train_supervised(sys.argv[1], epoch=int(sys.argv[2]), dim=10, wordNgrams=2, thread=1, verbose=0)
+# Ten dimensions and word pairs, as in fastText's paper on classification. Small data needs more epochs and a higher rate.
+model = fasttext.train_supervised(sys.argv[1], dim=10, wordNgrams=2, thread=1, verbose=0, **json.loads(sys.argv[2]))
 
 
 def classify(texts):

@@ -2,6 +2,7 @@
 
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Random } from "../../../shared/random.ts";
 import { readData } from "../../../trainer/data/read.ts";
 import { percent } from "../../../trainer/system/terminal.ts";
 import { type Comparison, RATE, type Result, withForms } from "../comparison.ts";
@@ -52,9 +53,11 @@ async function againstFastText(name: CorpusName): Promise<Result> {
   const gold = test.map(({ labels }) => String(labels));
   const { warm, rounds, tokens } = await textsOf(name);
   const file = join(scratch(), "train.txt");
-  writeFileSync(file, train.map(({ text, labels }) => `__label__${labels} ${text.replace(/\s/g, " ")}\n`).join(""));
+  // fastText reads its file in order, and this one may be sorted by class.
+  const shuffled = Array.from(new Random(name).permutation(train.length), (i) => train[i]);
+  writeFileSync(file, shuffled.map(({ text, labels }) => `__label__${labels} ${text.replace(/\s/g, " ")}\n`).join(""));
 
-  await using theirs = pythonDriver("fasttext", "fasttext_classifier", file, name === "sst2" ? "5" : "100");
+  await using theirs = pythonDriver("fasttext", "fasttext_classifier", file, JSON.stringify(name === "sst2" ? {} : { epoch: 25, lr: 1 }));
   await using ours = nodeDriver("model", trained(name));
   await Promise.all([ours, theirs].map((driver) => warmUp(driver, "classify", warm)));
   const texts = test.map(({ text }) => text);
