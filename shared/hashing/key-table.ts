@@ -78,7 +78,7 @@ export class KeyTable {
   /** Each step of interpolation search cuts the distance to about its square root. */
   private search(entry: number): number {
     const { size } = this;
-    const key = entry * 2 ** this.shift;
+    const key = (entry << this.shift) >>> 0;
     const density = size / 2 ** 32;
     let index = Math.floor(key * density);
     for (let step = 0; step < 2 && size > 0; step++) {

@@ -24,8 +24,6 @@ export const textsIn = async (path: string): Promise<string[]> =>
 export const chunksOf = <Item>(items: readonly Item[], size: number): Item[][] =>
   Array.from({ length: Math.floor(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
 
-export const pagesOf = (text: string): string[] => text.match(new RegExp(`.{${PAGE}}`, "gsu")) ?? [];
-
 /** Consecutive sentences for each round: a ninth of them, less what would leave a batch of 32 short. */
 export const roundsOf = (texts: readonly string[]): string[][] =>
   chunksOf(texts, 32 * Math.floor(texts.length / 9 / 32)).slice(0, ROUNDS);

@@ -9,6 +9,8 @@ import { corpus, given, options } from "./setup.ts";
 export const CORPORA = {
   conll2003: { train: "conll2003/eng.train.gz", dev: "conll2003/eng.testa", test: "conll2003/eng.testb", flags: [] },
   snips: { train: "snips/train", dev: "snips/dev", test: "snips/test", flags: ["--task", "ner"] },
+  "snips-both": { train: "snips/train", dev: "snips/dev", test: "snips/test", flags: [] },
+  nerel: { train: "nerel/NEREL-v1.1/train", dev: "nerel/NEREL-v1.1/dev", test: "nerel/NEREL-v1.1/test", flags: [] },
   banking77: { train: "banking77/train.csv", dev: undefined, test: "banking77/test.csv", flags: [] },
   sst2: { train: "sst2/train.tsv.gz", dev: "sst2/dev.tsv", test: "sst2/test.tsv", flags: [] },
 } as const;

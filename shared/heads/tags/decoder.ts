@@ -35,7 +35,7 @@ export class Decoder {
         const tag = ints[path / 4 + token];
         if (tag === tags.outside && !tokenScores) continue;
         // Most of the cost is here, and a window with no entity needs none of it.
-        if (!summed) forwardBackward(table, input, length, work, 0);
+        if (!summed) forwardBackward(table, input, length, work, token, 0);
         summed = true;
         tokenScores?.push(pathProbability(table, length, work, path, token, token + 1));
         if (!tags.continues(tag)) start = token;
@@ -51,7 +51,7 @@ export class Decoder {
   candidates(scores: Float32Array): ScoredSpan[] {
     const { space, tags, table } = this;
     return this.withScores(scores, (input, length, work, path) => {
-      space.kernels.forwardBackward(table, input, length, work, 0);
+      space.kernels.forwardBackward(table, input, length, work, 0, 0);
       return candidatesOf(length, tags, (start, some) => {
         space.ints.set(some, path / 4 + start);
         return space.kernels.pathProbability(table, length, work, path, start, start + some.length);

@@ -8,7 +8,7 @@
 //   labels, the address of the transitions [W from, W to] f32, and the bytes from one row of them to the next
 //   inner    [L] exponentials f64 of: I to I, I to E, B to I, B to E
 //   bounds   [N] for each closer: the exponentials f64 of its highest and lowest transition, and those two f32
-//   block    [N, P] f32 exponentials, each row over its highest. P is N, rounded up to a multiple of 8.
+//   block    [N, P] f32 exponentials, each row over its highest. P is N, rounded up to a multiple of 16.
 //
 // A model with no transitions has one row of zeros, with a stride of 0, and its block has one row too.
 
@@ -32,7 +32,7 @@ export function transitionAt(table: usize, from: usize, to: usize): usize {
 
 /** The bytes of a row of the block. */
 export function blockSize(labels: usize): usize {
-  return ((2 * labels + 9) & ~7) * 4;
+  return ((2 * labels + 17) & ~15) * 4;
 }
 
 export function innerOf(table: usize): usize {

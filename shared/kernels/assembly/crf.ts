@@ -17,7 +17,7 @@ import {
 import { hiddenZero, maxLane, mulAdd, sumLanes } from "./vector";
 
 /** A closer is dropped if it adds less than this share to every opener. */
-const NEGLIGIBLE: f64 = 1e-7;
+const NEGLIGIBLE: f64 = TRAINING ? 1e-7 : 1e-6;
 
 function mulAdd64(a: v128, b: v128, c: v128): v128 {
   return f64x2.add(f64x2.mul(a, b), c);
@@ -63,6 +63,13 @@ function emit(scores: usize, labels: usize, out: usize): f64 {
   return top;
 }
 
+/** Stores four float32 as float64, times `scale`, or as many as fit before `end`. */
+function storeWide(at: usize, end: usize, values: v128, scale: v128): void {
+  if (at < end) v128.store(at, f64x2.mul(f64x2.promote_low_f32x4(values), scale));
+  if (at + 16 < end)
+    v128.store(at, f64x2.mul(f64x2.promote_low_f32x4(v128.shuffle<f64>(values, values, 1, 1)), scale), 16);
+}
+
 /** Writes to `next` what arrives at each state from `last`, and sets the closers that it drops there to 0. */
 function arrive(table: usize, last: usize, next: usize, kept: usize): void {
   const labels = labelsOf(table);
@@ -91,35 +98,38 @@ function arrive(table: usize, last: usize, next: usize, kept: usize): void {
   for (let closer: usize = 0, row = blockOf(table); closer < closers; closer++, row += size) {
     const at = last + stateOfCloser(labels, closer) * 8;
     const weight = load<f64>(at) * load<f64>(bounds + closer * BOUND);
-    if (weight <= floor) {
-      store<f64>(at, 0);
-      continue;
-    }
+    // With no branch, since the processor could not predict it.
+    const isKept = <usize>!(weight <= floor);
+    store<i64>(at, load<i64>(at) & -(<i64>isKept));
     total += weight;
     store<usize>(end, row);
     store<f32>(end, <f32>(weight * inverse), 4);
-    end += 8;
+    end += 8 * isKept;
   }
   if (isUniform(table)) {
     for (let at = half; at <= 2 * half; at += 16) v128.store(next + at, f64x2.splat(total));
     return;
   }
   const scale = f64x2.splat(most);
-  for (let at: usize = 0; at < size; at += 32) {
-    let left = f32x4.splat(0);
-    let right = left;
+  const limit = next + 2 * half + 16;
+  for (let at: usize = 0; at < size; at += 64) {
+    let sums0 = f32x4.splat(0);
+    let sums1 = sums0;
+    let sums2 = sums0;
+    let sums3 = sums0;
     for (let entry = kept; entry < end; entry += 8) {
       const row = load<usize>(entry) + at;
       const weight = v128.load32_splat(entry, 4);
-      left = mulAdd(v128.load(row), weight, left);
-      right = mulAdd(v128.load(row, 16), weight, right);
+      sums0 = mulAdd(v128.load(row), weight, sums0);
+      sums1 = mulAdd(v128.load(row, 16), weight, sums1);
+      sums2 = mulAdd(v128.load(row, 32), weight, sums2);
+      sums3 = mulAdd(v128.load(row, 48), weight, sums3);
     }
-    // What this writes past the row's end is written over by the next step.
     const to = next + half + 2 * at;
-    v128.store(to, f64x2.mul(f64x2.promote_low_f32x4(left), scale));
-    v128.store(to, f64x2.mul(f64x2.promote_low_f32x4(v128.shuffle<f64>(left, left, 1, 1)), scale), 16);
-    v128.store(to, f64x2.mul(f64x2.promote_low_f32x4(right), scale), 32);
-    v128.store(to, f64x2.mul(f64x2.promote_low_f32x4(v128.shuffle<f64>(right, right, 1, 1)), scale), 48);
+    inline.always(storeWide(to, limit, sums0, scale));
+    inline.always(storeWide(to + 32, limit, sums1, scale));
+    inline.always(storeWide(to + 64, limit, sums2, scale));
+    inline.always(storeWide(to + 96, limit, sums3, scale));
   }
 }
 
@@ -168,44 +178,55 @@ function retreat(table: usize, forward: usize, here: usize, emitted: usize, open
     const begun = f64x2.mul(fromB, v128.load64_splat(forward + half + at, 8));
     addPair(gradient + transitionAt(table, 2 * labels + inside + 1, inside), begun);
   }
-  const stride = isUniform(table) ? 0 : size;
-  const bounds = boundsOf(table);
-  let summed: usize = 0;
+  const kept = openers + size;
+  let end = kept;
+  for (let closer: usize = 0; closer < closers; closer++) {
+    const at = stateOfCloser(labels, closer) * 8;
+    store<f64>(here + at, 0);
+    store<usize>(end, closer);
+    end += 4 * <usize>(load<i64>(forward + at) !== 0);
+  }
   let sum: f64 = 0;
-  for (let closer: usize = 0, row = blockOf(table); closer < closers; closer++, row += stride) {
+  for (let entry = kept; entry < end; entry += 4) {
+    const closer = load<usize>(entry);
     const state = stateOfCloser(labels, closer);
-    const reached = load<f64>(forward + state * 8);
-    if (reached === 0) {
-      store<f64>(here + state * 8, 0);
-      continue;
-    }
-    const scale = most * load<f64>(bounds + closer * BOUND);
-    if (row !== summed) {
-      const weight = f32x4.splat(<f32>(reached * scale));
+    const scale = most * load<f64>(boundsOf(table) + closer * BOUND);
+    if (entry === kept || !isUniform(table)) {
+      const row = blockOf(table) + (isUniform(table) ? 0 : closer * size);
+      const weight = f32x4.splat(<f32>(load<f64>(forward + state * 8) * scale));
       const counts = TRAINING ? gradient + transitionAt(table, state, 2 * labels) : 0;
-      let lefts = f32x4.splat(0);
-      let rights = lefts;
-      for (let at: usize = 0; at < size; at += 32) {
-        const left = f32x4.mul(v128.load(row + at), v128.load(openers + at));
-        const right = f32x4.mul(v128.load(row + at, 16), v128.load(openers + at, 16));
-        lefts = f32x4.add(lefts, left);
-        rights = f32x4.add(rights, right);
+      let sums = f32x4.splat(0);
+      for (let at: usize = 0; at < size; at += 64) {
+        const share0 = f32x4.mul(v128.load(row + at), v128.load(openers + at));
+        const share1 = f32x4.mul(v128.load(row + at, 16), v128.load(openers + at, 16));
+        const share2 = f32x4.mul(v128.load(row + at, 32), v128.load(openers + at, 32));
+        const share3 = f32x4.mul(v128.load(row + at, 48), v128.load(openers + at, 48));
+        sums = f32x4.add(sums, f32x4.add(f32x4.add(share0, share1), f32x4.add(share2, share3)));
         if (!TRAINING) continue;
-        inline.always(addUpTo(counts + at, counts + closers * 4, f32x4.mul(left, weight)));
-        inline.always(addUpTo(counts + at + 16, counts + closers * 4, f32x4.mul(right, weight)));
+        inline.always(addUpTo(counts + at, counts + closers * 4, f32x4.mul(share0, weight)));
+        inline.always(addUpTo(counts + at + 16, counts + closers * 4, f32x4.mul(share1, weight)));
+        inline.always(addUpTo(counts + at + 32, counts + closers * 4, f32x4.mul(share2, weight)));
+        inline.always(addUpTo(counts + at + 48, counts + closers * 4, f32x4.mul(share3, weight)));
       }
-      sum = inline.always(sumLanes(f32x4.add(lefts, rights)));
-      summed = row;
+      sum = sumLanes(sums);
     }
     store<f64>(here + state * 8, sum * scale);
   }
 }
 
 /**
+ * It goes back only as far as token `first`, or with -1, to the boundary before the sentence.
  * In training, it returns the logarithm of the sum over all paths, and adds each transition's expected count to `counts`
  * [W, W] f32. It reads 4 bytes past the scores.
  */
-export function forwardBackward(table: usize, scores: usize, length: usize, work: usize, counts: usize): f64 {
+export function forwardBackward(
+  table: usize,
+  scores: usize,
+  length: usize,
+  work: usize,
+  first: i32,
+  counts: usize,
+): f64 {
   const labels = labelsOf(table);
   const size: usize = (4 * labels + 2) * 8;
   const array = (length + 2) * size;
@@ -235,7 +256,7 @@ export function forwardBackward(table: usize, scores: usize, length: usize, work
 
   memory.copy(work + 2 * array - size, work, size);
   memory.fill(spare, 0, blockSize(labels));
-  for (let t = <i32>length; t >= (TRAINING ? 0 : 1); t--) {
+  for (let t = <i32>length; t > first; t--) {
     const forward = work + t * size;
     retreat(table, forward, forward + array, forward + size + 2 * array, spare, counts - transitionAt(table, 0, 0));
   }

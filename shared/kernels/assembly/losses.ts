@@ -21,7 +21,7 @@ export function crfLoss(
 ): f64 {
   const tags: usize = 4 * labelsOf(table) + 1;
   const size: usize = (tags + 1) * 8;
-  let loss = forwardBackward(table, scores, length, work, dTransitions);
+  let loss = forwardBackward(table, scores, length, work, -1, dTransitions);
   for (let t: usize = 0, before = tags; t <= length; t++) {
     const tag = t < length ? load<usize>(gold + t * 4) : tags;
     loss -= load<f32>(transitionAt(table, before, tag));

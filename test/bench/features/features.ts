@@ -2,19 +2,21 @@
 
 import { MASK } from "../../../shared/heads/language/fill-mask.ts";
 import { dataInputs, type Inputs, textInputs } from "./inputs.ts";
-import { dataCommand, http, type Interface, library, predictCommand } from "./interfaces.ts";
+import { dataCommand, http, type Interface, library, modelCommand } from "./interfaces.ts";
 import type { Language } from "./languages.ts";
 import type { ModelName } from "./models.ts";
 
 export interface Feature {
   inputs(language: Language): Promise<Inputs>;
+  /** The one language that it is timed in, if not all. */
+  readonly language?: Language;
   readonly interfaces: Readonly<Record<string, Interface>>;
 }
 
 const everywhere = (model: ModelName): Feature["interfaces"] => ({
   http: http(model, model === "writer" ? { seed: 1 } : {}),
   library: library("each", model),
-  cli: predictCommand(model),
+  cli: modelCommand("predict", model, "--seed", "1"),
 });
 
 /** A language model's answer takes as long as a page of tagging, so it gets fewer of the short inputs. */
@@ -38,8 +40,32 @@ export const FEATURES: Readonly<Record<string, Feature>> = {
   rules: { inputs: textInputs, interfaces: everywhere("ruled") },
   redaction: {
     inputs: textInputs,
-    interfaces: { http: http("tagger", { redact: true }), library: library("redact", "tagger") },
+    interfaces: {
+      http: http("tagger", { redact: true }),
+      library: library("redact", "tagger"),
+      cli: modelCommand("redact", "tagger"),
+    },
   },
+  "personal-data": {
+    inputs: textInputs,
+    language: "en",
+    interfaces: {
+      http: http("pii", { redact: true, placeholders: "numbered" }),
+      library: library("redact", "pii", { placeholders: "numbered" }),
+      cli: modelCommand("redact", "pii", "--placeholders", "numbered"),
+    },
+  },
+  "both-heads": { inputs: textInputs, language: "en", interfaces: everywhere("both") },
+  abstaining: {
+    inputs: textInputs,
+    language: "en",
+    interfaces: {
+      http: http("both", { abstain: true }),
+      library: library("each", "both", { abstain: true }),
+      cli: modelCommand("predict", "both", "--abstain"),
+    },
+  },
+  nested: { inputs: textInputs, language: "ru", interfaces: everywhere("nested") },
   classification: { inputs: textInputs, interfaces: everywhere("classifier") },
   generation: { inputs: forWriter(String), interfaces: everywhere("writer") },
   "fill-mask": { inputs: forWriter(masked), interfaces: everywhere("writer") },

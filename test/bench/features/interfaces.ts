@@ -6,7 +6,7 @@ import { CLI, peakMemory, REPORT_USAGE, runNode } from "../processes.ts";
 import { once } from "../setup.ts";
 import { build, launch } from "../workerd.ts";
 import type { Language } from "./languages.ts";
-import { type ModelName, modelsOf } from "./models.ts";
+import { folderOf, type ModelName } from "./models.ts";
 
 export interface Cost {
   /** Milliseconds of CPU for each input. */
@@ -23,14 +23,14 @@ export interface Session extends AsyncDisposable {
 export type Interface = (language: Language) => Promise<Session>;
 
 const pathOf = async (language: Language, model: ModelName): Promise<string> =>
-  join(await modelsOf(language), `${model}.onnx`);
+  join(await folderOf(language, model), `${model}.onnx`);
 
-const workerOf = once(async (language: Language) => build({ models: await modelsOf(language) }));
+const workerOf = once((models: string) => build({ models }));
 
 export const http =
   (model: ModelName, fields: object = {}): Interface =>
   async (language) => {
-    const worker = await launch(await workerOf(language));
+    const worker = await launch(await workerOf(await folderOf(language, model)));
     async function costOf(texts: readonly string[]): Promise<Cost> {
       const time = await worker.cpuOf(async () => {
         for (const text of texts) await worker.post(`/v1/models/${model}`, JSON.stringify({ text, ...fields }));
@@ -42,11 +42,11 @@ export const http =
 
 /** A job of `drivers/model.ts`, or with no model, of `drivers/data.ts`. */
 export const library =
-  (job: string, model?: ModelName): Interface =>
+  (job: string, model?: ModelName, options: object = {}): Interface =>
   async (language) => {
     const driver = model ? nodeDriver("model", await pathOf(language, model)) : nodeDriver("data");
     async function costOf(inputs: readonly string[]): Promise<Cost> {
-      const { cpu } = await driver.ask(job, inputs);
+      const { cpu } = await driver.ask(job, inputs, ...(model ? [options] : []));
       return { time: cpu / inputs.length, memory: peakMemory(driver.child) };
     }
     return { warmUp: costOf, costOf, [Symbol.asyncDispose]: driver[Symbol.asyncDispose] };
@@ -63,11 +63,11 @@ const command = (run: (input: string) => [args: string[], stdin?: string]): Sess
   async [Symbol.asyncDispose]() {},
 });
 
-export const predictCommand =
-  (model: ModelName): Interface =>
+export const modelCommand =
+  (name: "predict" | "redact", model: ModelName, ...flags: string[]): Interface =>
   async (language) => {
     const path = await pathOf(language, model);
-    return command((text) => [["predict", path, "--seed", "1"], `${text}\n`]);
+    return command((text) => [[name, path, ...flags], `${text}\n`]);
   };
 
 export const dataCommand =

@@ -55,13 +55,15 @@ async function timeExport(language: Language): Promise<Timing> {
 const languages = Object.keys(LANGUAGES) as Language[];
 
 const rowsOf = (feature: string, through: string, measure: (language: Language) => Promise<Timing>): FeatureRow[] =>
-  languages.map((language) => ({
-    name: `features/${feature}/${through}/${language}`,
-    feature,
-    through,
-    language,
-    measure: () => measure(language),
-  }));
+  languages
+    .filter((language) => (FEATURES[feature]?.language ?? language) === language)
+    .map((language) => ({
+      name: `features/${feature}/${through}/${language}`,
+      feature,
+      through,
+      language,
+      measure: () => measure(language),
+    }));
 
 export const FEATURE_ROWS: readonly FeatureRow[] = [
   ...Object.entries(FEATURES).flatMap(([name, feature]) =>

@@ -57,7 +57,12 @@ async function againstFastText(name: CorpusName): Promise<Result> {
   const shuffled = Array.from(new Random(name).permutation(train.length), (i) => train[i]);
   writeFileSync(file, shuffled.map(({ text, labels }) => `__label__${labels} ${text.replace(/\s/g, " ")}\n`).join(""));
 
-  await using theirs = pythonDriver("fasttext", "fasttext_classifier", file, JSON.stringify(name === "sst2" ? {} : { epoch: 25, lr: 1 }));
+  await using theirs = pythonDriver(
+    "fasttext",
+    "fasttext_classifier",
+    file,
+    JSON.stringify(name === "sst2" ? {} : { epoch: 25, lr: 1 }),
+  );
   await using ours = nodeDriver("model", trained(name));
   await Promise.all([ours, theirs].map((driver) => warmUp(driver, "classify", warm)));
   const texts = test.map(({ text }) => text);
