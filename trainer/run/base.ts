@@ -88,6 +88,6 @@ export async function startsFor(
   if (!start || !isBase(start) || dataset.task !== "classify") return [start];
   if (settings.layers !== undefined) return [settings.layers === 0 ? withoutEncoder(start) : start];
   if (!chooses || isSmall(dataset.train)) return [withoutEncoder(start), start];
-  log("with this much data, the base without its encoder is compared with a wider encoder that starts from no base");
+  log("with this much data, the base without its encoder is compared with an encoder that starts from no base");
   return [withoutEncoder(start), undefined];
 }

@@ -3,6 +3,8 @@ import { SpanletError } from "../../shared/errors.ts";
 import type { Dataset } from "../corpus/dataset.ts";
 import { suitedTo } from "../data/task.ts";
 import { exportModel } from "../export/export.ts";
+import { FORMAT_1_DEFAULTS } from "../settings/defaults.ts";
+import { givenIn } from "../settings/resolve.ts";
 import type { Settings } from "../settings/schema.ts";
 import { guardCall } from "../system/file-guard.ts";
 import { counted } from "../system/terminal.ts";
@@ -105,7 +107,9 @@ async function fitWhole(opened: OpenRun, dataset: Dataset, starts: readonly Star
 }
 
 /** Trains a model on a dataset and writes its int8 file. With `mayChooseBase`, a bundled base stands in for `--from`. */
-export async function fit(opened: OpenRun, dataset: Dataset, mayChooseBase = false): Promise<TrainResult> {
+export async function fit(given: OpenRun, dataset: Dataset, mayChooseBase = false): Promise<TrainResult> {
+  const former = given.begunInFormat1 && !given.earlier ? FORMAT_1_DEFAULTS[dataset.task] : undefined;
+  const opened = former ? { ...given, settings: { ...former, ...givenIn(given.settings) } } : given;
   const starts = sized(await startsFor(opened, dataset, mayChooseBase), opened.settings);
   opened.folder.create();
   return (dataset.dev.length > 0 ? fitWithDev : fitWhole)(opened, dataset, starts);

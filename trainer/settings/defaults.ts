@@ -57,7 +57,7 @@ export type TaskDefaults = typeof TAGGER;
 /** Chosen on the dev sets of the recipes. */
 export const BY_TASK: Readonly<Record<Task, TaskDefaults>> = {
   ner: TAGGER,
-  classify: { ...TAGGER, maxFeatures: 8000, embeddingDropout: 0.3, caseAugmentation: 0 },
+  classify: { ...TAGGER, cell: "gru", hidden: 64, maxFeatures: 8000, embeddingDropout: 0.3, caseAugmentation: 0 },
   lm: {
     ...TAGGER,
     hidden: 256,
@@ -68,6 +68,11 @@ export const BY_TASK: Readonly<Record<Task, TaskDefaults>> = {
     wordDropout: 0,
     caseAugmentation: 0,
   },
+};
+
+/** The defaults that differed when format 1 was written. A run that was begun then resumes with them. */
+export const FORMAT_1_DEFAULTS: Partial<Record<Task, Partial<TaskDefaults>>> = {
+  classify: { cell: "lstm", hidden: 128 },
 };
 
 export const SIZES = ["fast", "balanced", "accurate"] as const;
