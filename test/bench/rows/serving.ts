@@ -12,7 +12,7 @@ import { sentencesOf } from "../features/languages.ts";
 import { loadOn } from "../load.ts";
 import { figure } from "../markdown.ts";
 import { medians, ROUNDS, raceForms, type Side } from "../race.ts";
-import { once, pythonWith, ROOT, scratch } from "../setup.ts";
+import { bundled, given, once, pythonWith, ROOT, scratch } from "../setup.ts";
 import { chunksOf, news, SENTENCE } from "../texts.ts";
 import { build, launch, pack } from "../workerd.ts";
 import { trainedSpacy } from "./spacy.ts";
@@ -22,7 +22,15 @@ const MODELS = join(ROOT, "models");
 const TAGGER = "/v1/models/ner-en";
 const BODY = JSON.stringify({ text: SENTENCE });
 
-const deployed = once(() => build({ models: MODELS }));
+/** With --tagger in the place of `ner-en`. */
+const deployed = once(() => {
+  if (given("tagger") === bundled("ner-en")) return build({ models: MODELS });
+  const models = scratch();
+  for (const name of bundledNames()) {
+    copyFileSync(name === "ner-en" ? given("tagger") : bundled(name), join(models, `${name}.onnx`));
+  }
+  return build({ models });
+});
 const echo = once(() => build({ models: MODELS, entry: "test/bench/workers/echo.ts" }));
 
 async function requests(): Promise<Result> {
