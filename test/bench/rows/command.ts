@@ -8,7 +8,7 @@ import { medians } from "../race.ts";
 import { given, options, scratch } from "../setup.ts";
 import { news, SENTENCE } from "../texts.ts";
 
-const MEGABYTES = options.quick ? 2 : 20;
+const MEGABYTES = options.quick ? 2 : 40;
 
 async function oneLine(): Promise<Result> {
   const [ours, theirs] = await medians([
