@@ -15,7 +15,7 @@ export class StoredBag {
   constructor(
     readonly spec: BagSpec,
     tensors: Tensors,
-    private readonly space = new Workspace(),
+    private readonly space: Workspace = new Workspace(),
   ) {
     this.table = viewOf(tensors[spec.table.name].bytes);
     this.scales = space.copy(tensors[scaleName(spec.table)].bytes);
