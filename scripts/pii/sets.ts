@@ -1,4 +1,4 @@
-// The sets that pii-en is measured on. None of them is in its training data.
+// The sets that pii-en is measured on. It does not train on them.
 
 import type { Span } from "../../shared/text/schemes.ts";
 import { readLines } from "../../trainer/data/lines.ts";

@@ -1,4 +1,5 @@
 import { GENERAL_CHECKSUMS } from "./checksums.ts";
+import { courtCase } from "./court-case.ts";
 import { email } from "./email.ts";
 import type { NationalIdName, Recognisers } from "./names.ts";
 import { nationalId } from "./national-id.ts";
@@ -26,6 +27,7 @@ export const recognisers: Recognisers = {
     secret,
     profile,
     wallet,
+    court_case: courtCase,
     national_id: nationalId(ids),
     ...forEachId((name) => nationalId([name])),
   },

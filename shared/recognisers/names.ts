@@ -44,6 +44,7 @@ export const RECOGNISER_LABELS = {
   secret: "SECRET",
   profile: "USERNAME",
   wallet: "ID",
+  court_case: "ID",
   national_id: "ID",
   ...(Object.fromEntries(NATIONAL_ID_NAMES.map((name) => [name, "ID"])) as Record<NationalIdName, "ID">),
 } as const;

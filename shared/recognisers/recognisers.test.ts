@@ -62,6 +62,10 @@ const CASES = {
     "netflix.com/title facebook.com/login /home/ubuntu example.org/home/about",
   ],
   wallet: [`‹0x${"a1".repeat(20)}› ‹1BoatSLRHtKNngkdXEeobR76b53LETtpyT›`, "3a1b2c3d4e5f6a7b8c9d1e2f3a4b5c6d"],
+  court_case: [
+    "‹1:23-cv-04567-ABC›, No. ‹2021-CR-001234›, ‹CV-2019-0042›; Docket No. ‹22-1187›, docket #‹A-1234-21›.",
+    "Case 48213, the docket for 2024, INV-2023-1234, 20 cm 300",
+  ],
   national_id: [
     "‹536-22-1847›, ‹912-70-1234›, ‹AB 12 34 56 C›, ‹12345678Z›, ‹390.533.447-05›, ‹131052-308T›, ‹RCCMNL83S18D969H›",
     "SSN ‹536221847›; ssn: ‹000-12-3456›; NHS number ‹943 476 5919›; PESEL ‹44051401359›",

@@ -9,5 +9,6 @@ export const SPECIMEN: string = [
   "Logins by anna_b84 came from 203.0.113.7 and 2001:db8::8a2e:370:7334 (00:1b:44:11:3a:b7), with version 1.2.3.4.",
   '{"password": "Tr0ub4dor", "note": "<b>Ren\\u00e9e</b> &amp; **Berg** \\u2192 &euro;5 &#127881;\\n", "pin": 4821}',
   "It's £5.20 (© § °) at https://www.linkedin.com/in/anna-berg or 0x52908400098527886E0F7030069857D2E4169EE7, isn't it?",
+  "Case 1:23-cv-04567.",
   "API_KEY=sk-Specimen0Specimen0Specimen0, token: 4f9a2c7e1b, Authorization: Bearer 4f9a2c7e1b4f9a2c7e1b",
 ].join("\n");

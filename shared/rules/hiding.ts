@@ -10,7 +10,7 @@ import { outside } from "./overlaps.ts";
 import { Views } from "./views.ts";
 
 /** A miss costs more than a word too many, so a token is hidden if it is this likely to be part of an entity. */
-const RECALL = 0.2;
+const RECALL = 0.1;
 
 /** Hiding a repeat can make a new value, whose own repeats are then looked for, but only this many times over. */
 const MOST_ROUNDS = 3;
