@@ -33,6 +33,13 @@ test.each([
   expect(await rewritten(format, text)).toBe(expected);
 });
 
+test.each(["# Report\nwho,pin,n\n", "Person,,\n,,\nwho,pin,n\n", ",pin,n\n"])(
+  "the header of %j names the columns",
+  async (top) => {
+    expect(await rewritten(rewriteTable, `${top}a,12,7\n`, undefined, 100)).toBe(`${top}a,[PIN],7\n`);
+  },
+);
+
 test("a line is written before the next has arrived", async () => {
   async function* slow() {
     yield "Zoe\nand";

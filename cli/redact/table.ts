@@ -8,6 +8,8 @@ import type { Rewriter } from "./rewriter.ts";
 /** A column's name is read again with each of its cells, so only this much of it counts. */
 const LONGEST_NAME = 40;
 
+const MOST_TITLE_ROWS = 10;
+
 interface Cell {
   readonly value: string;
   readonly quoted: boolean;
@@ -51,7 +53,14 @@ const written = (row: readonly Cell[], values: readonly string[]): string =>
 const guessedDelimiter = (lines: string): string =>
   Papa.parse(lines, { preview: 20, skipEmptyLines: true, delimitersToGuess: [",", ";", "\t", "|"] }).meta.delimiter;
 
-/** The first row is redacted like any other. Each cell that this leaves as it is names its column. */
+/** The first row that is about as full as any, since a title may stand above it. An index column has no name. */
+function headerIndex(rows: readonly string[][]): number {
+  const filled = rows.slice(0, MOST_TITLE_ROWS).map((row) => row.filter(Boolean).length);
+  const most = Math.max(...filled);
+  return filled.findIndex((count) => count >= Math.min(most, Math.max(2, most - 1)));
+}
+
+/** The header is redacted like any other row. Each cell that this leaves as it is names its column. */
 export async function* rewriteTable(
   runs: AsyncIterable<string>,
   rewriter: Rewriter,
@@ -67,16 +76,19 @@ export async function* rewriteTable(
     if (rest.length > LONGEST_LINE)
       throw new SpanletError("A quoted cell of the table is never closed. Mend its quotes.");
     const cells = read.rows.map((row) => row.map(({ value }) => value));
-    if (!names && cells.length > 0) {
-      const [header] = await rewriter.rows([{ cells: cells[0], names: [] }]);
-      names = cells[0].map((name, i) => (header[i] === name ? name.slice(0, LONGEST_NAME) : ""));
-      return written(read.rows[0], header) + (await body(read.rows.slice(1), cells.slice(1), names));
-    }
-    return body(read.rows, cells, names ?? []);
+    if (names || cells.length === 0) return (await body(read.rows, cells, names ?? [])).text;
+    const count = headerIndex(cells) + 1;
+    const top = await body(read.rows.slice(0, count), cells.slice(0, count), []);
+    names = cells[count - 1].map((name, i) => (top.values[count - 1][i] === name ? name.slice(0, LONGEST_NAME) : ""));
+    return top.text + (await body(read.rows.slice(count), cells.slice(count), names)).text;
   }
-  async function body(rows: Cell[][], cells: string[][], names: readonly string[]): Promise<string> {
+  async function body(
+    rows: Cell[][],
+    cells: string[][],
+    names: readonly string[],
+  ): Promise<{ text: string; values: string[][] }> {
     const values = await rewriter.rows(cells.map((one) => ({ cells: one, names })));
-    return rows.map((row, i) => written(row, values[i])).join("");
+    return { text: rows.map((row, i) => written(row, values[i])).join(""), values };
   }
   for await (const lines of runs) yield rewritten(lines, false);
   if (rest !== "") yield rewritten("", true);
