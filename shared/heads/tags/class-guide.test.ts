@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { Random } from "../../random.ts";
 import { ClassGuide } from "./class-guide.ts";
+import { Decoder } from "./decoder.ts";
 import { TagSet } from "./tag-set.ts";
 
 test("relative to O, each tag gains twice the log of its label's mean weight under the classes", () => {
@@ -19,4 +21,24 @@ test("relative to O, each tag gains twice the log of its label's mean weight und
     expect.closeTo(tag === tags.outside ? 0 : 2 * Math.log(weights[tags.labelOf(tag)]), 5),
   );
   expect([...emissions].map((value) => value - emissions[tags.outside])).toEqual([...row, ...row]);
+});
+
+test("a certain class's own decoder answers as the full one does with the other labels banned", () => {
+  const tags = new TagSet(["city", "date", "song"]);
+  const random = new Random("narrow");
+  const draw = (length) => Float32Array.from({ length }, () => 4 * random.float());
+  const [transitions, emissions] = [draw((tags.size + 1) ** 2), draw(12 * tags.size)];
+  const usages = [{ name: "music", labels: ["song", "city"], novelty: 0.001 }];
+  const guide = new ClassGuide(tags, ["weather", "music"], usages, transitions);
+  expect(guide.decoderFor(Float32Array.of(0.1, 0.9), 12)).toBeUndefined();
+  expect(guide.decoderFor(Float32Array.of(1, 0), 12)).toBeUndefined();
+
+  const isBanned = (tag) => tag < tags.outside && tags.labelOf(tag) === "date";
+  const banned = emissions.map((score, at) => (isBanned(at % tags.size) ? Number.NEGATIVE_INFINITY : score));
+  const expected = new Decoder(tags, transitions).decode(banned);
+  const narrow = guide.decoderFor(Float32Array.of(0, 1), 12);
+  expect(expected.length).toBeGreaterThan(1);
+  expect(narrow.decode(narrow.narrow(emissions))).toEqual(
+    expected.map((span) => ({ ...span, score: expect.closeTo(span.score, 4) })),
+  );
 });

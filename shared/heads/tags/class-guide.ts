@@ -1,4 +1,5 @@
 import type { ClassUsage } from "./head.ts";
+import { NarrowDecoder } from "./narrow-decoder.ts";
 import type { TagSet } from "./tag-set.ts";
 
 /** Chosen on the dev sets of SNIPS and MASSIVE, where anything from 1 to 3 does about as well. */
@@ -6,6 +7,12 @@ const WEIGHT = 2;
 
 /** A class less likely than this has no say. */
 const NEGLIGIBLE = 1e-3;
+
+/** When a class is certain and shows a new label this seldom, its own labels alone are decoded. */
+const SETTLED = 0.005;
+
+/** Each such decoder has a memory of its own, so only this many classes get one, and only for this many tokens. */
+const [MOST_DECODERS, LONGEST] = [16, 32];
 
 /**
  * Lets a text's class inform its entities, as an intent does its slots. A label that training never saw with the class
@@ -15,11 +22,15 @@ export class ClassGuide {
   /** For each class: the indexes of its labels, and the probability of any other. */
   private readonly usages: { readonly labels: number[]; readonly novelty: number }[];
   private readonly support: Float64Array;
+  /** The classes that may have a decoder, and those that have been made. */
+  private readonly settled: number[];
+  private readonly decoders: NarrowDecoder[] = [];
 
   constructor(
     private readonly tags: TagSet,
     classes: readonly string[],
     usages: readonly ClassUsage[],
+    private readonly transitions?: Float32Array,
   ) {
     const named = new Map(usages.map((usage) => [usage.name, usage]));
     const places = new Map(tags.labels.map((label, index) => [label, index]));
@@ -28,6 +39,22 @@ export class ClassGuide {
       return { labels: labels.flatMap((label) => places.get(label) ?? []), novelty };
     });
     this.support = new Float64Array(tags.labels.length);
+    this.settled = this.usages
+      .flatMap(({ labels, novelty }, i) => (labels.length > 0 && novelty <= SETTLED ? i : []))
+      .slice(0, MOST_DECODERS);
+  }
+
+  /** The decoder of a class that is certain, if there is one. The emissions then need no `inform`. */
+  decoderFor(probabilities: Float32Array, tokens: number): NarrowDecoder | undefined {
+    const { tags, decoders } = this;
+    const certain = tokens <= LONGEST ? this.settled.find((i) => probabilities[i] > 1 - NEGLIGIBLE) : undefined;
+    if (certain === undefined) return undefined;
+    decoders[certain] ??= new NarrowDecoder(
+      tags,
+      this.usages[certain].labels.map((label) => tags.labels[label]),
+      this.transitions,
+    );
+    return decoders[certain];
   }
 
   /** Shifts the emissions against the labels that the likely classes do not have. */

@@ -99,18 +99,21 @@ export class Document implements Reading {
 
   /** Decodes a window. It is this `sequence` of the outputs, and its first token has this `row`. */
   collect(window: Window, outputs: Outputs, sequence: number, row: number): void {
-    const { name, decoder, consistency, inner, classes } = this.readout;
+    const { name, consistency, inner, classes } = this.readout;
     const { from, to, first, last } = window;
     const { details, doubts } = this.options;
+    const { size } = this.readout.decoder.tags;
+    const emissions = outputs[name].subarray(row * size, (row + to - from) * size);
+    const narrow = this.classScores && classes?.collect(this.classScores, window, outputs, sequence, emissions);
+    const decoder = narrow ?? this.readout.decoder;
+    const scores = narrow ? narrow.narrow(emissions) : emissions;
     const { tags } = decoder;
-    const scores = outputs[name].subarray(row * tags.size, (row + to - from) * tags.size);
     const shifted = ({ start, end, label, score }: ScoredSpan): ScoredSpan => ({
       start: from + start,
       end: from + end,
       label,
       score,
     });
-    if (this.classScores) classes?.collect(this.classScores, window, outputs, sequence, scores);
     if (consistency) encourageConsistency(scores, window, tags, consistency);
     this.keepWordsWhole(scores, from, to, tags, this.readout.wholeCompounds);
     const tokenScores: number[] | undefined = details || doubts ? [] : undefined;

@@ -62,11 +62,12 @@ export const taggerOf = (facts: ModelFacts, decoder: Decoder, emit: TokenRows, h
 /** The tagger of a model file, with whatever inner layers and classes the file also has. */
 export function createTagger(head: TagsHead, runtime: Runtime): Tagger {
   const { facts, tensors, featurizer, network, context, heads } = runtime;
-  const decoder = new Decoder(new TagSet(head.labels), head.crf ? floatsOf(tensors[transitionsName(head)]) : undefined);
+  const transitions = head.crf ? floatsOf(tensors[transitionsName(head)]) : undefined;
+  const decoder = new Decoder(new TagSet(head.labels), transitions);
   const innerHeads = heads.filter((one): one is InnerTagsHead => one.kind === "inner-tags");
   const classesHead = heads.find((one): one is ClassesHead => one.kind === "classes");
   const inner = innerHeads.length > 0 ? new InnerLayer(innerHeads, tensors) : undefined;
-  const classes = classesHead && new TextClasses(classesHead, runtime, decoder.tags, head.byClass);
+  const classes = classesHead && new TextClasses(classesHead, runtime, decoder.tags, head.byClass, transitions);
   const { gaps, cuts } = featurizer.spec;
   return assembleTagger(
     {

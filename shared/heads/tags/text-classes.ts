@@ -9,6 +9,7 @@ import type { ClassesHead } from "../classes/head.ts";
 import type { Runtime } from "../kind.ts";
 import { ClassGuide } from "./class-guide.ts";
 import type { ClassUsage } from "./head.ts";
+import type { NarrowDecoder } from "./narrow-decoder.ts";
 import type { TagSet } from "./tag-set.ts";
 
 /** The classes of a tagger that has both heads. They come from the same runs of the network as its tags. */
@@ -22,9 +23,10 @@ export class TextClasses {
     runtime: Runtime,
     tags: TagSet,
     usages: readonly ClassUsage[] = [],
+    transitions?: Float32Array,
   ) {
     this.branches = new Branches(head, runtime);
-    this.guide = new ClassGuide(tags, head.labels, usages);
+    this.guide = new ClassGuide(tags, head.labels, usages, transitions);
     this.answer = answererOf(head, runtime);
   }
 
@@ -34,8 +36,17 @@ export class TextClasses {
     return { text, tokens, ngrams, network: smallFloats(ngrams.length) };
   }
 
-  /** Adds the scores of a window, which is this `sequence` of the outputs, and lets them inform its `emissions`. */
-  collect(scored: Scored, { first, last }: Window, outputs: Outputs, sequence: number, emissions: Float32Array): void {
+  /**
+   * Adds the scores of a window, which is this `sequence` of the outputs, and lets them inform its `emissions`, or gives the
+   * decoder of the one class that they leave.
+   */
+  collect(
+    scored: Scored,
+    { from, to, first, last }: Window,
+    outputs: Outputs,
+    sequence: number,
+    emissions: Float32Array,
+  ): NarrowDecoder | undefined {
     const { name, labels, threshold } = this.head;
     const { text, tokens, ngrams } = scored;
     const logits = outputs[name];
@@ -46,9 +57,11 @@ export class TextClasses {
       if (share < 1) scored.network[label] += share * network[label];
     }
     // Several classes are no distribution to take a mean over.
-    if (threshold !== undefined) return;
+    if (threshold !== undefined) return undefined;
     const probabilities = logitsOf({ text, tokens, ngrams, network }, this.head);
     softmax(probabilities);
-    this.guide.inform(emissions, probabilities);
+    const decoder = this.guide.decoderFor(probabilities, to - from);
+    if (!decoder) this.guide.inform(emissions, probabilities);
+    return decoder;
   }
 }
