@@ -12,7 +12,7 @@ export function define(command: Command): void {
     .option("--cpu", "install builds that need no GPU, for testing")
     .option("--libtensorflow <url>", "the archive of TensorFlow's C library", LIBTENSORFLOW)
     .action(async (asked, options) => {
-      setUp(asked, options);
+      await setUp(asked, options);
       if (options.cpu) return;
       const { selectBackend } = await import("../../trainer/backends/select.ts");
       console.log(`Training will use ${(await selectBackend("auto")).description}`);

@@ -5,6 +5,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { SpanletError } from "../../../shared/errors.ts";
 import { cpuSettings } from "../optional.ts";
 import { CUDA_LIBRARIES, isTooNew, nvidiaCards } from "../tensorflow/nvidia.ts";
+import { importDawn } from "../webgpu/dawn.ts";
 import { download, fromCondaForge, home, provide, run } from "./fetch.ts";
 
 export const PACKAGES = { tensorflow: "@tensorflow/tfjs-node-gpu", webgpu: "webgpu" } as const;
@@ -76,7 +77,7 @@ function setUpForCpu(backends: readonly Optional[]): void {
 }
 
 /** Installs the backends asked for, or else those that suit this machine. Run again, it does only what is missing. */
-export function setUp(asked: Optional[], options: SetUpOptions): void {
+export async function setUp(asked: Optional[], options: SetUpOptions): Promise<void> {
   const isLinux = process.platform === "linux" && process.arch === "x64";
   if (!isLinux && (options.cpu || asked.includes("tensorflow"))) {
     throw new SpanletError("The tensorflow backend and --cpu need Linux on x86-64. Use the webgpu backend here.");
@@ -87,6 +88,12 @@ export function setUp(asked: Optional[], options: SetUpOptions): void {
     asked.length > 0 ? asked : options.cpu || suitsCuda ? ["tensorflow", "webgpu"] : ["webgpu"];
   console.error(`Setting up ${backends.join(" and ")} in ${home}`);
   installPackages(backends.map((backend) => PACKAGES[backend]));
-  if (options.cpu) setUpForCpu(backends);
-  else setUpForGpu(backends, options);
+  if (options.cpu) return setUpForCpu(backends);
+  setUpForGpu(backends, options);
+  if (!backends.includes("webgpu")) return;
+  await importDawn().catch(({ message }: Error) => {
+    const problem = `The webgpu backend cannot start: ${message}`;
+    if (backends.length === 1) throw new SpanletError(problem);
+    console.error(problem);
+  });
 }

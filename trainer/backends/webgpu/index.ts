@@ -1,13 +1,8 @@
-import { pathToFileURL } from "node:url";
 import * as tf from "@tensorflow/tfjs-core";
-import { firstLine, locate, Unavailable } from "../optional.ts";
+import { Unavailable } from "../optional.ts";
 import type { Started } from "../started.ts";
+import { type Dawn, importDawn } from "./dawn.ts";
 import type { Device as WebgpuDevice } from "./device.ts";
-
-interface Dawn {
-  create(options: string[]): GPU;
-  readonly globals: object;
-}
 
 const DRIVER_FIX = "Install the card's own driver. On Linux that takes Vulkan too (apt install libvulkan1).";
 
@@ -17,15 +12,9 @@ export function isSoftware(info: Partial<GPUAdapterInfo>): boolean {
   return Boolean(info.isFallbackAdapter) || /software|llvmpipe|lavapipe|swiftshader|\bwarp\b|basic.render/i.test(names);
 }
 
-/** Loads Dawn, and puts it where tfjs expects a browser's WebGPU. */
-async function loadDawn(entry: string): Promise<GPU> {
+/** Puts Dawn where tfjs expects a browser's WebGPU. */
+function expose(dawn: Dawn): GPU {
   if (globalThis.navigator?.gpu) return navigator.gpu;
-  const dawn: Dawn = await import(pathToFileURL(entry).href).catch((error: unknown) => {
-    throw new Unavailable(
-      `its library does not load: ${firstLine(error)}`,
-      "Update the system, or use another --backend.",
-    );
-  });
   Object.assign(globalThis, dawn.globals);
   // Node 20 has no `navigator`.
   if (!globalThis.navigator) Object.assign(globalThis, { navigator: {} });
@@ -34,11 +23,11 @@ async function loadDawn(entry: string): Promise<GPU> {
 
 /** Makes WebGPU, through Dawn, tfjs's current backend. */
 export async function startWebgpu(needsGpu: boolean): Promise<Started> {
-  const entry = locate("webgpu", "webgpu");
+  const dawn = await importDawn();
   // Imported before there is a `navigator.gpu`, tfjs's package registers its kernels and leaves the device to us.
   const { Device } = await import("./device.ts");
   const { operations } = await import("./operations.ts");
-  const adapter = await (await loadDawn(entry)).requestAdapter({ powerPreference: "high-performance" });
+  const adapter = await expose(dawn).requestAdapter({ powerPreference: "high-performance" });
   if (!adapter) throw new Unavailable("no adapter", DRIVER_FIX);
   const name = (adapter.info.device || adapter.info.description || adapter.info.vendor).replace(/-+$/, "");
   const software = isSoftware(adapter.info);
