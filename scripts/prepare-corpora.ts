@@ -7,7 +7,7 @@ import { baseMultilingual } from "./corpora/base-multi.ts";
 import { entities, russian, sentiment } from "./corpora/gold.ts";
 import { multilingual } from "./corpora/ner-multi.ts";
 import { rawEnglish, rawRussian } from "./corpora/raw.ts";
-import { japanese, twitter } from "./corpora/splits.ts";
+import { japanese, spanish, twitter } from "./corpora/splits.ts";
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("Name the folder that holds the corpora.");
@@ -16,6 +16,7 @@ process.chdir(folder);
 for (const prepare of [
   japanese,
   twitter,
+  spanish,
   sentiment,
   entities,
   russian,

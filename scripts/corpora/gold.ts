@@ -3,7 +3,8 @@
 import type { Example } from "../../trainer/data/example.ts";
 import { splitExamples } from "../../trainer/data/split.ts";
 import { read, write } from "./files.ts";
-import { broadTwitter, crossner, ewt, WIKIGOLD, WNUT } from "./sources.ts";
+import { renamed } from "./renamed.ts";
+import { broadTwitter, crossner, ewt, RESTAURANTS, WIKIGOLD, WNUT } from "./sources.ts";
 
 /** GoEmotions' comments whose emotions all have one sentiment, and that not "ambiguous". */
 export async function sentiment(): Promise<void> {
@@ -15,7 +16,7 @@ export async function sentiment(): Promise<void> {
 }
 
 const ENTITY_TYPES = {
-  PER: "PER person politician scientist researcher writer musicalartist",
+  PER: "PER person first_name last_name politician scientist researcher writer musicalartist",
   LOC: "LOC location country",
   ORG: "ORG corporation group organisation politicalparty university band",
 };
@@ -33,11 +34,12 @@ export async function entities(): Promise<void> {
   const mapped = async (paths: readonly string[]): Promise<Example[]> =>
     (await read(paths, { mapLabel: [...renames, "*="] })).map(withoutHandles);
   const [wikigold, heldOut] = splitExamples(await mapped([WIKIGOLD]), [0.85, 0.15], 1).sides;
-  // A multilingual encoder carries what it learns from English Wikipedia over to Russian.
-  await write("ner-ru", { english: [...wikigold, ...(await mapped(crossner("train")))] });
+  const informal = await mapped([ewt("train"), WNUT.train, ...broadTwitter("abegh")]);
   await write("ner-en", {
     train: [
-      ...(await mapped([ewt("train"), WNUT.train, ...broadTwitter("abegh"), ...crossner("train"), ...crossner("dev")])),
+      ...informal,
+      ...renamed([...informal, ...(await mapped([RESTAURANTS]))]),
+      ...(await mapped([...crossner("train"), ...crossner("dev")])),
       ...wikigold,
     ],
     dev: [...(await mapped([ewt("dev"), WNUT.dev])), ...heldOut],

@@ -23,3 +23,10 @@ export async function twitter(): Promise<void> {
   const share = (from: number, to: number): Example[] => shuffled.slice(from * rows.length, to * rows.length);
   await write("twitter-by-row", { train: share(0, 0.6), dev: share(0.6, 0.8), test: share(0.8, 1) });
 }
+
+/** As little labelled data as users tend to have. */
+export async function spanish(): Promise<void> {
+  const sentences = await read(["conll2002-es/esp.train"]);
+  const drawn = new Random("spanish").permutation(sentences.length).slice(0, 1000);
+  await write("conll2002-es", { "train-1000": Array.from(drawn, (i) => sentences[i]) });
+}
