@@ -37,3 +37,13 @@ test.each([
 test("a bare label that looks like a prefix stays as it is", () => {
   expect(createTransformerTagger(echoing(["O", "e-mail", "name"])).labels).toEqual(["e-mail", "name"]);
 });
+
+test("a B that is repeated on the pieces of a word begins one entity", async () => {
+  const transformer = echoing(["B-PER", "I-PER", "O"]);
+  const tagger = createTransformerTagger({
+    ...transformer,
+    encode: (word) => [Math.max(0, "abc".indexOf(word.trim()))],
+  });
+  const { entities } = await tagger.predict("a. b c a-a b a");
+  expect(entities.map(({ text }) => text)).toEqual(["a. b", "a-a b", "a"]);
+});
