@@ -2,6 +2,7 @@ import { sum } from "d3-array";
 import type { Task } from "../../shared/model.ts";
 import type { ScoredSpan } from "../../shared/text/schemes.ts";
 import type { Example } from "../data/example.ts";
+import { SMALL_DATA } from "../settings/defaults.ts";
 
 /** A teacher's vectors for the tokens of a text, or its one vector for all of it. */
 export interface TeacherVectors {
@@ -49,7 +50,4 @@ export interface Dataset {
 /** In characters. */
 export const lengthOf = (examples: readonly Example[]): number => sum(examples, ({ text }) => text.length);
 
-/** Up to this many characters, about 2,000 sentences, a model gains much from each further example. */
-const SMALL = 250_000;
-
-export const isSmall = (examples: readonly Example[]): boolean => lengthOf(examples) <= SMALL;
+export const isSmall = (examples: readonly Example[]): boolean => lengthOf(examples) <= SMALL_DATA;

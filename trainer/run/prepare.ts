@@ -8,7 +8,7 @@ import { Random } from "../../shared/random.ts";
 import { CUTS } from "../../shared/text/cuts.ts";
 import type { Window } from "../../shared/text/windows.ts";
 import { cutsNeededBy } from "../corpus/corpus.ts";
-import { type Dataset, isSmall } from "../corpus/dataset.ts";
+import { type Dataset, lengthOf } from "../corpus/dataset.ts";
 import { type Noise, noisyFeaturizer } from "../corpus/noise.ts";
 import { passageOf, type Segment } from "../corpus/passage.ts";
 import { restoreWeights } from "../model/quantise.ts";
@@ -89,7 +89,7 @@ export async function prepare(
   reporter: Reporter,
   kinds = kindsFor(dataset, given.nested, reporter.log),
 ): Promise<Prepared> {
-  const resolved = resolveSettings(given, dataset.task, earlier, isSmall(dataset.train), kinds.includes("classes"));
+  const resolved = resolveSettings(given, dataset.task, earlier, lengthOf(dataset.train), kinds.includes("classes"));
   const context = await contextFor(given, dataset.task, earlier);
   const transformer = context?.context.source;
   const needed = [...cutsNeededBy(dataset.train), ...(earlier?.manifest.embedder.cuts ?? [])];

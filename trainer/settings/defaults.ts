@@ -82,11 +82,15 @@ export type Size = (typeof SIZES)[number];
 export const hiddenFor = (size: Size, balanced: number): number =>
   4 * Math.ceil((balanced * { fast: 0.5, balanced: 1, accurate: 2 }[size]) / 4);
 
+/** Up to this many characters, about 2,000 sentences, a model gains much from each further example. */
+export const SMALL_DATA = 250_000;
+
 /** What differs for a model whose tables are a base's: one with the base's encoder, and a classifier without. */
 export const FROM_BASE = {
   encoder: { encoderRate: 0.25, dropout: 0.3, embeddingDropout: 0.2, wordDropout: 0.4 },
-  /** With small data, a loss for each token teaches more than a CRF's for the whole sequence. */
-  small: { head: "softmax" as const, encoderRate: 0.5 },
+  small: { encoderRate: 0.5 },
+  /** Up to this many characters, about 500 sentences, a loss for each token teaches more than a CRF's for the whole sequence. */
+  softmaxUpTo: 80_000,
   /** Small data with both heads. Slots are long and lie side by side, so they gain from a CRF, and the classes from more noise. */
   smallWithClasses: { learningRate: 0.006, encoderRate: 0.7, dropout: 0.4, embeddingDropout: 0.3 },
   /** An encoder that lost half its units has more to learn. */

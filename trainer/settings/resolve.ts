@@ -3,7 +3,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import { isBase } from "../../shared/file/base.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
 import type { Task } from "../../shared/model.ts";
-import { BY_TASK, DEFAULTS, FROM_BASE, hiddenFor, type TaskDefaults } from "./defaults.ts";
+import { BY_TASK, DEFAULTS, FROM_BASE, hiddenFor, SMALL_DATA, type TaskDefaults } from "./defaults.ts";
 import { kebab } from "./kebab.ts";
 import type { Settings } from "./schema.ts";
 
@@ -53,7 +53,7 @@ export function inheritedFrom(earlier: ModelFile, settings: Settings, task: Task
 const NETWORK_BYTES = 500_000;
 
 /** For a base, or a model that was trained from one: gentler training, and tables that keep the file small. */
-function defaultsFromBase(earlier: ModelFile, task: Task, small: boolean, both: boolean): Partial<TaskSettings> {
+function defaultsFromBase(earlier: ModelFile, task: Task, length: number, both: boolean): Partial<TaskSettings> {
   const { embedder, encoder } = earlier.manifest;
   if (task === "lm" || !(isBase(earlier) || embedder.frozen)) return {};
   const tables = Object.entries(earlier.tensors).filter(([name]) =>
@@ -63,7 +63,8 @@ function defaultsFromBase(earlier: ModelFile, task: Task, small: boolean, both: 
   const forFeatures = task === "ner" ? (both ? room / 2 : room) : encoder ? room / 8 : 0;
   return {
     ...FROM_BASE[encoder ? "encoder" : "pooled"],
-    ...(small && isBase(earlier) && FROM_BASE[both ? "smallWithClasses" : "small"]),
+    ...(length <= SMALL_DATA && isBase(earlier) && FROM_BASE[both ? "smallWithClasses" : "small"]),
+    ...(length <= FROM_BASE.softmaxUpTo && isBase(earlier) && !both && { head: "softmax" }),
     // A feature takes four bytes for its key, and one for each column.
     maxFeatures: Math.min(BY_TASK[task].maxFeatures, Math.floor(forFeatures / (4 + embedder.width))),
     ngramBytes: Math.min(DEFAULTS.ngramBytes, room - forFeatures),
@@ -73,20 +74,23 @@ function defaultsFromBase(earlier: ModelFile, task: Task, small: boolean, both: 
 export const givenIn = <Given extends object>(settings: Given): Given =>
   Object.fromEntries(Object.entries(settings).filter(([, value]) => value !== undefined)) as Given;
 
-/** What the user gave, then what the model of `--from` fixes, and then the task's defaults. `both` is set for a tagger with classes. */
+/**
+ * What the user gave, then what the model of `--from` fixes, and then the task's defaults.
+ * `length` counts the data's characters, and `both` is set for a tagger with classes.
+ */
 export function resolveSettings(
   settings: Settings,
   task: Task,
-  earlier?: ModelFile,
-  small = false,
-  both = false,
+  earlier: ModelFile | undefined,
+  length: number,
+  both: boolean,
 ): TaskSettings {
   const { size = "balanced" } = settings;
   const resolved = {
     ...BY_TASK[task],
     hidden: hiddenFor(size, BY_TASK[task].hidden),
     ...(size === "fast" && task === "classify" && { layers: 0 }),
-    ...(earlier && defaultsFromBase(earlier, task, small, both)),
+    ...(earlier && defaultsFromBase(earlier, task, length, both)),
     ...(earlier && size === "fast" && FROM_BASE.narrowed),
     ...(earlier && inheritedFrom(earlier, settings, task)),
     ...givenIn(settings),

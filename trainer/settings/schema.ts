@@ -66,7 +66,8 @@ export const settingsSchema = z.object({
   directions: count(2).optional().describe("1 reads forwards only; 2, the default, reads both ways"),
   head: z.enum(["crf", "softmax"]).optional().meta({
     title: "name",
-    description: "a tagger's output layer, by default crf, or softmax for small data with no classes from a base",
+    description:
+      "a tagger's output layer, by default crf, or softmax for a few hundred sentences with no classes, from a base",
   }),
   recognisers: z
     .preprocess(splitAtCommas, z.array(z.enum(RECOGNISER_NAMES)))
