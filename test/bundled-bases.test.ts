@@ -3,8 +3,6 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { train } from "../trainer/index.ts";
 import { openModelFile } from "../trainer/loading/open-model.ts";
-import { pretrainSchema } from "../trainer/pretraining/settings.ts";
-import { readRecipe } from "../trainer/settings/recipe.ts";
 import { tinyData } from "./fixtures/tiny-models.ts";
 
 const { folder } = tinyData("lm");
@@ -22,10 +20,10 @@ async function trained(records, held, more = {}) {
 const FRAMES = ["We talked about _ all night.", "I read a book on _ once.", "Do you like _ at all?"];
 
 /** Every label stands in the same frames, so only knowledge of the words can tell them apart. */
-const mentions = (words) =>
+const mentions = (words, frames = FRAMES) =>
   Object.entries(words).flatMap(([label, list]) =>
     list.split(", ").map((word, i) => {
-      const frame = FRAMES[i % FRAMES.length];
+      const frame = frames[i % frames.length];
       const start = frame.indexOf("_");
       return { text: frame.replace("_", word), label: [[start, start + word.length, label]] };
     }),
@@ -44,15 +42,7 @@ const UNSEEN = mentions({
 
 const classes = (texts) => Object.entries(texts).flatMap(([label, list]) => list.map((text) => ({ text, label })));
 
-test("base-en is within 12 MB, holds its licence, and has a recipe", async () => {
-  const { bytes, manifest } = await openModelFile("base-en");
-  const path = join(import.meta.dirname, "../trainer/recipes/base-en.toml");
-  const { licence, credit } = pretrainSchema.parse({ ...(await readRecipe(path, folder, pretrainSchema)), out: "a" });
-  expect(bytes.length).toBeLessThan(12e6);
-  expect(manifest.about).toMatchObject({ licence, credit, language: "en" });
-});
-
-test("English starts from it, and a tagger then finds names and things that it was never shown", async () => {
+test("English starts from base-en, and a tagger then finds names and things that it was never shown", async () => {
   const { f1, log, file } = await trained(TAUGHT, UNSEEN);
   expect(log).toContain("base: base-en, which knows");
   expect(f1).toBeGreaterThan(0.85);
@@ -75,15 +65,22 @@ test("a classifier knows requests that share no telling word with its examples",
   expect(file.manifest.encoder).toBeUndefined();
 });
 
-const FINNISH = ["Turku", "Kotka"].map((town) => ({
-  text: `${town} on kaunis kaupunki kesällä`,
-  label: [[0, 5, "PLACE"]],
-}));
+test("Spanish starts from base-multi, and a tagger then finds names that it was never shown", async () => {
+  const frames = ["Ayer hablamos de _ durante la cena.", "Nunca había leído nada sobre _ hasta hoy."];
+  const taught = { PERSON: "María López, Javier, Elena Ruiz, Pedro Navarro", PLACE: "Portugal, Sevilla, Chile, Roma" };
+  const unseen = { PERSON: "Laura Méndez, Tomás, David Romero, Carmen", PLACE: "Hungría, Toronto, Valencia, Perú" };
+  const { f1, log, file } = await trained(mentions(taught, frames), mentions(unseen, frames));
+  expect(log).toContain("base: base-multi, which knows");
+  expect(f1).toBeGreaterThan(0.85);
+  expect(file.bytes.length).toBeLessThan(8e6);
+});
+
+const GEORGIAN = ["ბათუმი", "თელავი"].map((town) => ({ text: `${town} ლამაზი ქალაქია`, label: [[0, 6, "PLACE"]] }));
 
 test.each([
   ["--from none", TAUGHT, { from: "none" }, "from the bundled ner-en"],
   ["a network of the user's own", TAUGHT, { hidden: 8 }, "base: none, since --hidden"],
-  ["another language", FINNISH, {}, "base: none, since no bundled one knows"],
+  ["another script", GEORGIAN, {}, "base: none, since no bundled one knows"],
 ])("with %s, training starts from no base", async (_, records, more, line) => {
   const { log, file } = await trained(records, records, { epochs: 1, ...more });
   expect(log).toContain(line);

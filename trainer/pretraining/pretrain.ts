@@ -42,7 +42,9 @@ function refuseUnteachable({ earlier, settings }: OpenRun): void {
       `${earlier.name} is not a base, so a teacher cannot adapt it. Leave out --from or --teacher.`,
     );
   }
-  const idle = (["task", "transformer", "unit", "projection", "size", "recognisers", "joining"] as const).find((key) => settings[key] !== undefined);
+  const idle = (["task", "transformer", "unit", "projection", "size", "recognisers", "joining"] as const).find(
+    (key) => settings[key] !== undefined,
+  );
   if (idle) throw new SpanletError(`--${idle} does not apply to a base. Leave it out.`);
   if (settings.layers === 0 || settings.maxPieces === 0) {
     throw new SpanletError("A base needs an encoder and pieces. Set --layers and --max-pieces to 1 or more.");

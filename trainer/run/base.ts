@@ -1,5 +1,6 @@
 // What a tagger or a classifier takes from a base, and which base suits some data.
 
+import { least } from "d3-array";
 import { FEATURE_KEYS, PIECE_KEYS } from "../../shared/embedder/embedder.ts";
 import { isBase } from "../../shared/file/base.ts";
 import type { ModelParts } from "../../shared/file/manifest.ts";
@@ -16,7 +17,7 @@ import { bundledBases } from "../system/bundled.ts";
 import type { Reporter } from "../system/progress.ts";
 import { percent } from "../system/terminal.ts";
 import { wordTableOf } from "../vectors/choose.ts";
-import { baseCoverage, ENOUGH_COVERAGE } from "../vectors/coverage.ts";
+import { baseCoverage, ENOUGH_COVERAGE, fertility } from "../vectors/coverage.ts";
 
 /** A base's second table of pieces, whose rows add up to a sentence's vector. */
 export const SENTENCE_TABLE = "sentences.table";
@@ -56,22 +57,22 @@ function withoutEncoder(base: ModelFile): ModelFile {
   };
 }
 
-/** The first bundled base that knows the data's words. It says which, or why there is none. */
+/** The bundled base that best knows the data's words. It says which, or why there is none. */
 async function bundledBaseFor(settings: Settings, { train }: Dataset, log: Reporter["log"]): Promise<Start> {
   const own = OWN_NETWORK.find((key) => settings[key] !== undefined);
   if (own) return void log(`base: none, since --${kebab(own)} asks for a network of your own`);
   const sample = train.filter((_, i) => i % Math.ceil(train.length / SAMPLE) === 0);
   const { lexicon } = encodeCorpus(sample, readText, true);
-  for (const name of bundledBases()) {
-    const base = await openModelFile(name);
-    const covered = baseCoverage(base.tensors, lexicon);
-    if (covered < ENOUGH_COVERAGE) continue;
-    log(`base: ${name}, which knows ${percent(covered, 1)}% of the data's words (--from none starts from nothing)`);
-    const { licence } = base.manifest.about;
-    if (licence) log(`the base is under ${licence}, and the model's file will say so`);
-    return base;
-  }
-  return void log(`base: none, since no bundled one knows ${percent(ENOUGH_COVERAGE, 0)}% of the data's words`);
+  const bases = await Promise.all(bundledBases().map((name) => openModelFile(name)));
+  const suited = bases.filter(({ tensors }) => baseCoverage(tensors, lexicon) >= ENOUGH_COVERAGE);
+  // English word vectors also hold the commonest words of French and Spanish, so coverage alone cannot choose.
+  const base = least(suited, ({ tensors }) => fertility(tensors, lexicon));
+  if (!base) return void log(`base: none, since no bundled one knows ${percent(ENOUGH_COVERAGE, 0)}% of the data's words`);
+  const covered = percent(baseCoverage(base.tensors, lexicon), 1);
+  log(`base: ${base.name}, which knows ${covered}% of the data's words (--from none starts from nothing)`);
+  const { licence } = base.manifest.about;
+  if (licence) log(`the base is under ${licence}, and the model's file will say so`);
+  return base;
 }
 
 /**

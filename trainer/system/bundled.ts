@@ -4,7 +4,6 @@ import { packageRoot } from "./package-root.ts";
 
 const SERVED = ["ner-en", "ner-ru", "ner-multi", "pii-en", "sentiment-en", "lm-en"];
 
-/** In the order in which `train` tries them. */
 const BASES = ["base-en", "base-multi"];
 
 const bundledPath = (name: string): string => join(packageRoot(), "models", `${name}.onnx`);
