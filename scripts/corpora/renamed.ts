@@ -20,7 +20,7 @@ function anyName(isWhole: boolean): string {
   const { person } = allFakers[LOCALES[random.below(LOCALES.length)]];
   const [first, last] = [person.firstName(), person.lastName()];
   const whole = [`${first} ${last}`, `${first[0]}. ${last}`, `${first}-${person.firstName()} ${last}`];
-  const forms = isWhole ? [...new Array(9).fill(whole[0]), ...whole] : [first, first, last, whole[0]];
+  const forms = isWhole ? [...new Array(2).fill(whole[0]), ...whole] : [first, first, last, whole[0]];
   return forms[random.below(forms.length)];
 }
 
