@@ -43,7 +43,7 @@ test("a recipe trains, flags override it, and the run can be watched", async () 
   expect(stderr).toMatch(/epoch 2\/2 .* tokens\/s .* left/);
   expect(stdout).toMatch(/Dev +float +int8\nf1 +[\d.]+ +[\d.]+/);
   expect(existsSync(out)).toBe(true);
-  expect(readFileSync(join(run, "report.html"), "utf8")).toMatch(/<polyline.*Dev scores/s);
+  expect(readFileSync(join(run, "report.html"), "utf8")).toMatch(/Dev F1 by epoch.*<polyline/s);
   const events = readdirSync(run).find((name) => name.includes("tfevents"));
   expect(readFileSync(join(run, events), "latin1").match(/dev\/f1/g)).toHaveLength(2);
 });

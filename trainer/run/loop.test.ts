@@ -3,14 +3,16 @@ import { feedOf } from "./batches.ts";
 import { runLoop } from "./loop.ts";
 
 /** Runs the loop on a network whose one weight counts its steps, with the given dev scores and losses. */
-async function run(scores, lossAt = () => 1) {
-  const seen = { items: [], rates: [], saved: [] };
+async function run(scores, lossAt = () => 1, stepsPerRead = 1) {
+  const seen = { items: [], rates: [], saved: [], reads: [] };
   const network = {
     size: 2,
+    stepsPerRead,
     write() {},
     read: () => ({ steps: Float32Array.of(seen.rates.length) }),
-    train(_shards, step, rate) {
+    train(_shards, step, rate, readsLoss) {
       seen.rates.push(rate);
+      if (readsLoss) seen.reads.push(step);
       return lossAt(step);
     },
   };
@@ -61,4 +63,10 @@ test("a NaN ends it at once, with the best epoch and no checkpoint of that step"
   const outcome = await run(f1s(0.5, 0.8), (step) => (step === 5 ? Number.NaN : 1));
   expect(outcome).toMatchObject({ ending: "diverged", step: 5, best: 3 });
   expect(outcome.saved).not.toContain(5);
+});
+
+test("a GPU's loss is read every few steps, and at the end of each epoch", async () => {
+  const { reads, rates } = await run(f1s(0.1, 0.2), () => 1, 2);
+  expect(reads).toEqual([2, 3, 5, 6]);
+  expect(rates).toEqual((await run(f1s(0.1, 0.2))).rates);
 });
