@@ -53,9 +53,9 @@ async function start(line: string, cwd: string): Promise<Server> {
   throw new Error(`"${line}" did not start:\n${output}`);
 }
 
-/** Scores differ with the processor and the bundled models. */
+/** Scores differ with the processor and the bundled models, and so does the order of the unlikely labels. */
 const withoutScores = (json: string): unknown =>
-  JSON.parse(json, (key, value) => (key === "score" ? typeof value : value));
+  JSON.parse(json, (key, value) => (key === "score" ? typeof value : key === "labels" ? new Set(value) : value));
 
 /**
  * Types the `sh` blocks as they are written, and holds the last output to each `json` block. Servers get a free port,
