@@ -33,6 +33,8 @@ export interface Design extends Pick<Embedder, "cuts" | "transformer"> {
   readonly settings: TaskSettings;
   readonly kinds: readonly Head["kind"][];
   readonly earlier?: ModelFile;
+  /** Opens a model whose word vectors are to be taken. */
+  readonly open?: (name: string) => Promise<ModelFile>;
   /** Set to read text as format 1 did: with its markup, and without its gaps. */
   readonly verbatim?: boolean;
 }
@@ -136,7 +138,7 @@ export async function assemble(design: Design): Promise<Assembly> {
       base,
     });
   });
-  const vectors = await chooseVectors(settings, corpus.lexicon, earlier);
+  const vectors = await chooseVectors(settings, corpus.lexicon, earlier, design.open);
   if (!earlier && !transformer && !vectors.table[WORD_KEYS] && corpus.texts.every(({ holders }) => holders === 0)) {
     throw new SpanletError(
       "The training data is a single text, and a model stores nothing that only one text has, so it could not learn. " +

@@ -40,7 +40,7 @@ export async function migrateCheckpoint1(
   const current = identityOf(design, schedule, parts);
   // Format 1 had neither setting. A bundled model's file changes between releases, so only the shapes can vouch for it.
   const unchecked = ["--augment", "--keep-rare-words", ...(isBundledName(settings.from ?? "") ? [FROM_MODEL] : [])];
-  // Word vectors that came from one have the same source as today's, but are quantised anew.
+  // Word vectors that came from one are rebuilt from today's, and so are close but not equal.
   if (isBundledName(settings.from ?? settings.vectors ?? "ner-en")) unchecked.push("the vectors");
   // For the same reason, a bundled teacher's labels may differ.
   if ("teacher" in settings && isBundledName(String(settings.teacher)))

@@ -7,6 +7,7 @@ import { type Estimate, int8Parts, measure } from "./estimate.ts";
 import { formatScore, mainScoreOf, type Scores } from "./history.ts";
 import { intervalOf } from "./interval.ts";
 import type { FinalReport } from "./monitor/curves.ts";
+import { isOutline } from "./outline.ts";
 import type { Prepared } from "./prepare.ts";
 
 const sideBySide = (heading: string[], first: Scores, second: Scores): string[][] => [
@@ -17,7 +18,7 @@ const sideBySide = (heading: string[], first: Scores, second: Scores): string[][
 /** How the scores moved from those of the `--from` model, if it had the same task: for each of its labels, if any. */
 async function changeTables({ design, context }: Prepared, { examples, int8: after }: Estimate): Promise<string[][][]> {
   const { earlier, kinds } = design;
-  if (earlier?.manifest.heads[0].kind !== kinds[0]) return [];
+  if (earlier?.manifest.heads[0].kind !== kinds[0] || isOutline(earlier)) return [];
   const model = await modelOf(earlier, context?.rows);
   const before = await measure(model, examples);
   if (model.task === "lm") return [sideBySide(["Dev", "before", "after"], before.scores, after.scores)];

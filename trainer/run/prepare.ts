@@ -86,7 +86,7 @@ export async function prepare(
   given: Settings,
   dataset: Dataset,
   earlier: ModelFile | undefined,
-  reporter: Reporter,
+  reporter: Reporter & Pick<Design, "open">,
   kinds = kindsFor(dataset, given.nested, reporter.log),
 ): Promise<Prepared> {
   const resolved = resolveSettings(given, dataset.task, earlier, lengthOf(dataset.train), kinds.includes("classes"));
@@ -99,6 +99,7 @@ export async function prepare(
     settings: { ...resolved, transformer: transformer?.name },
     kinds,
     earlier,
+    open: reporter.open,
     cuts,
     transformer,
   };

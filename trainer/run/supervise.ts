@@ -22,7 +22,7 @@ import { runLoop, type TrainingJob } from "./loop.ts";
 import { Monitor } from "./monitor/monitor.ts";
 import { Terminal } from "./monitor/terminal.ts";
 import type { TrainOptions } from "./options.ts";
-import { asInFormat1 } from "./outline.ts";
+import { openAsInFormat1 } from "./outline.ts";
 import { DataParallel } from "./parallel/data-parallel.ts";
 import type { RunState } from "./state.ts";
 
@@ -32,6 +32,8 @@ export interface OpenRun extends Reporter, Pick<TrainOptions, "interruption" | "
   readonly folder: RunFolder;
   readonly backend: Backend;
   readonly earlier: ModelFile | undefined;
+  /** Opens a model as it was when the run was begun. */
+  readonly open: (name: string) => Promise<ModelFile>;
   /** Set if it resumes a run of format 1, which goes on as it was begun: from no base, with dev data, and one head. */
   readonly begunInFormat1: boolean;
 }
@@ -45,9 +47,9 @@ export async function openRun(
   const backend = await selectBackend(settings.backend);
   const { from = "none" } = settings;
   const begunInFormat1 = Boolean(settings.resume) && (await wasBegunInFormat1(folder.checkpoint));
-  const today = from === "none" ? undefined : await openModelFile(from);
-  const earlier = today && begunInFormat1 ? await asInFormat1(from, today) : today;
-  return { settings, folder, backend, earlier, begunInFormat1, log, live, interruption, advise };
+  const open = begunInFormat1 ? openAsInFormat1 : openModelFile;
+  const earlier = from === "none" ? undefined : await open(from);
+  return { settings, folder, backend, earlier, open, begunInFormat1, log, live, interruption, advise };
 }
 
 /** A network that is ready for its first step. */

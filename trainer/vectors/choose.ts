@@ -50,10 +50,15 @@ function takeWhole(
   );
 }
 
-export async function chooseVectors(settings: Settings, lexicon: Lexicon, earlier?: ModelFile): Promise<ChosenVectors> {
+export async function chooseVectors(
+  settings: Settings,
+  lexicon: Lexicon,
+  earlier?: ModelFile,
+  open: (name: string) => Promise<ModelFile> = openModelFile,
+): Promise<ChosenVectors> {
   const { vectors: source, maxVectors: most = DEFAULTS.maxVectors, vectorWidth = DEFAULTS.vectorWidth } = settings;
   if (source === "none") return NO_VECTORS;
-  const model = earlier ?? (source && isModel(source) ? await openModelFile(source) : undefined);
+  const model = earlier ?? (source && isModel(source) ? await open(source) : undefined);
   if (model) {
     const table = wordTableOf(model);
     if (table[WORD_KEYS]) return takeWhole(table, model.name, coverage(table, lexicon), settings);
@@ -66,7 +71,7 @@ export async function chooseVectors(settings: Settings, lexicon: Lexicon, earlie
     return described(table, source, coverage(table, lexicon));
   }
   for (const name of bundledNames().filter((bundled) => bundled.startsWith("ner-"))) {
-    const table = wordTableOf(await openModelFile(name));
+    const table = wordTableOf(await open(name));
     const covered = coverage(table, lexicon);
     if (covered >= ENOUGH_COVERAGE)
       return takeWhole(table, `the bundled ${name} (--vectors none leaves them out)`, covered, settings);
