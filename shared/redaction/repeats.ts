@@ -32,11 +32,10 @@ interface Value {
   readonly long: boolean;
 }
 
-/** A node of a trie over the keys of words. */
-interface Node {
-  children?: Map<string, Node>;
-  value?: Value;
-}
+const ROOT = 0;
+
+/** Names an edge of the trie. The key of a first word has no space in it, so the root's edges need no prefix. */
+const edgeOf = (node: number, key: string): string => (node === ROOT ? key : `${node} ${key}`);
 
 export type ReportRepeat = (start: number, end: number, value: Pick<Value, "label" | "score">) => void;
 
@@ -75,26 +74,30 @@ function isJoined(text: string, start: number, end: number): boolean {
 
 /** The values that have been hidden, so that each can be found wherever else it stands. */
 export class KnownValues {
-  private readonly root: Node = {};
-  /** Each value, and each part of a name, as it was spelled. */
-  private readonly spellings = new Set<string>();
+  /** A trie over the keys of words, with numbers for nodes. An object for each would take several times the memory. */
+  private readonly edges = new Map<string, number>();
+  /** For each node, the value that ends there. */
+  private readonly values: (Value | undefined)[] = [undefined];
+  /** The spellings that gave way to another with the same words. */
+  private readonly variants = new Set<string>();
+  private spellings = 0;
 
   get isEmpty(): boolean {
-    return !this.root.children;
+    return this.spellings === 0;
   }
 
   /** Learns a value, with its first and last names if it is a person's. It returns whether any of that was new. */
   add(written: string, label: string, score = 1): boolean {
-    const before = this.spellings.size;
+    const before = this.spellings;
     const { text } = plainText(written);
     this.insert(written, label, score);
-    this.insert(text, label, score);
+    if (text !== written) this.insert(text, label, score);
     const words = PERSON.test(label) ? wordsOf(text, DEEPEST) : [];
     for (let i = 0; i < words.length; i += 2) {
       const word = text.slice(words[i], words[i + 1]);
       if (isLetterAt(word, 0) && !NOT_NAMES.has(word.toLowerCase())) this.insert(word, label, score);
     }
-    return this.spellings.size > before;
+    return this.spellings > before;
   }
 
   /**
@@ -121,39 +124,42 @@ export class KnownValues {
 
   private longestAt(text: string, words: readonly number[], first: number): [Value, last: number] | undefined {
     let found: [Value, number] | undefined;
-    let node: Node | undefined = this.root;
+    let node: number | undefined = ROOT;
     for (let i = first; i < words.length; i += 2) {
-      node = node.children?.get(keyOf(text, words, i, first));
-      if (!node) break;
-      if (node.value) found = [node.value, i];
+      node = this.edges.get(edgeOf(node, keyOf(text, words, i, first)));
+      if (node === undefined) break;
+      const value = this.values[node];
+      if (value) found = [value, i];
     }
     return found;
   }
 
   private standsFor(value: Value, text: string, start: number, end: number, suspects: ReadonlySet<string>): boolean {
     const word = text.slice(start, end);
-    if (this.spellings.has(word) || text.startsWith(value.text, start - value.start)) return true;
+    if (this.variants.has(word) || text.startsWith(value.text, start - value.start)) return true;
     if (!PERSON.test(value.label) || word.length < 3) return false;
     return word !== word.toLowerCase() || isJoined(text, start, end) || suspects.has(word);
   }
 
   private insert(text: string, label: string, score: number): void {
     // An initial, or a single digit, says nothing where it stands alone.
-    if (text.length < 2 || this.spellings.has(text)) return;
-    this.spellings.add(text);
+    if (text.length < 2 || this.variants.has(text)) return;
     const words = wordsOf(text, DEEPEST + 1);
     const length = Math.min(words.length, 2 * DEEPEST);
     if (length === 0) return;
-    let node = this.root;
+    const { edges, values, variants } = this;
+    let node = ROOT;
     for (let i = 0; i < length; i += 2) {
-      const key = keyOf(text, words, i, 0);
-      node.children ??= new Map();
-      const child: Node = node.children.get(key) ?? {};
-      node.children.set(key, child);
-      node = child;
+      const edge = edgeOf(node, keyOf(text, words, i, 0));
+      if (!edges.has(edge)) edges.set(edge, values.push(undefined) - 1);
+      node = edges.get(edge) as number;
     }
-    const value = { label, score, text, start: words[0], end: words[length - 1], long: words.length > length };
+    const earlier = values[node];
+    if (earlier?.text === text) return;
+    this.spellings++;
     // Of values with the same words, the shortest lies within most of the others.
-    if (!node.value || text.length < node.value.text.length) node.value = value;
+    if (earlier && earlier.text.length <= text.length) return void variants.add(text);
+    if (earlier) variants.add(earlier.text);
+    values[node] = { label, score, text, start: words[0], end: words[length - 1], long: words.length > length };
   }
 }

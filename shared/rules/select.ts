@@ -90,7 +90,7 @@ export class Selector {
   private readonly returned: ReadonlySet<string>;
   private readonly policy: Policy;
   private readonly numbering: Numbering | undefined;
-  private readonly known = new KnownValues();
+  private known: KnownValues | undefined;
 
   constructor(
     private readonly tagger: Tagger,
@@ -101,7 +101,6 @@ export class Selector {
     this.returned = new Set(labels ?? tagger.labels);
     this.policy = { labels: typeof redact === "boolean" ? this.returned : new Set(redact), minScore };
     this.numbering = placeholders === "numbered" ? new Numbering(tagger.labels, mapping) : undefined;
-    for (const [value, label] of this.numbering?.values() ?? []) this.known.add(value, label);
   }
 
   get mapping(): Mapping | undefined {
@@ -123,7 +122,8 @@ export class Selector {
 
   /** What redaction hides in each input: in order, disjoint, and in UTF-16 offsets. */
   async hidden(inputs: readonly Input[]): Promise<Found[][]> {
-    return this.spansIn(inputs, await this.tag(inputs));
+    this.known ??= this.mappedValues();
+    return this.spansIn(inputs, await this.tag(inputs), this.known);
   }
 
   /** The inputs with `spans` hidden. */
@@ -140,9 +140,18 @@ export class Selector {
     return this.tagger.predictMany(inputs, asked);
   }
 
-  /** Inputs that share a mapping also share their values. Otherwise none has a bearing on another. */
-  private spansIn(inputs: readonly Input[], taggings: readonly RuledTagging[]): Found[][] {
-    if (this.numbering) return spansToHide(inputs, taggings, this.policy, this.known);
+  private mappedValues(): KnownValues {
+    const known = new KnownValues();
+    for (const [value, label] of this.numbering?.values() ?? []) known.add(value, label);
+    return known;
+  }
+
+  /**
+   * Inputs that share a mapping also share their values. Otherwise none has a bearing on another. Unless it is given,
+   * the index of values lasts only for this call, since beside the mapping it would double a long text's memory.
+   */
+  private spansIn(inputs: readonly Input[], taggings: readonly RuledTagging[], known?: KnownValues): Found[][] {
+    if (this.numbering) return spansToHide(inputs, taggings, this.policy, known ?? this.mappedValues());
     return inputs.map((input, i) => spansToHide([input], [taggings[i]], this.policy, new KnownValues())[0]);
   }
 }

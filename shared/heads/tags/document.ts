@@ -157,7 +157,11 @@ export class Document implements Reading {
       tagging.tokenOffsets = tokens.starts.map((_, token) => [convert(startOf(token)), convert(endOf(token))]);
     }
     if (candidates) tagging.candidates = this.candidates.map(entityOf);
-    if (doubts) tagging.doubts = this.doubts.map(entityOf);
+    if (doubts) {
+      // Every token may be in doubt, so each span is let go as it is converted.
+      const rest = this.doubts.reverse();
+      tagging.doubts = Array.from({ length: rest.length }, () => entityOf(rest.pop() as ScoredSpan));
+    }
     if (given) {
       const [tags, ...innerTags] = layersOf(spans).map((layer) =>
         given.tokens.tag(layer.map(({ start, end, label }) => ({ start: startOf(start), end: endOf(end - 1), label }))),
