@@ -4,16 +4,19 @@ import { SCORES, scan } from "./scan.ts";
 const SITES =
   "(?:linkedin\\.com/in/|(?:twitter|x|instagram|facebook|venmo)\\.com/|(?:tiktok|youtube|medium)\\.com/@|reddit\\.com/u(?:ser)?/|(?:t|paypal)\\.me/)";
 const HOMES = "(?:/home/|/Users/|:\\\\{1,2}Users\\\\{1,2})";
+/** On these sites, a longer path is a project's, whose owner is as often a company. */
+const CODE_SITES = "(?:github|gitlab)\\.com/(?=[\\w-]{1,39}/?(?![\\w/-]))";
+const PARAMETERS = "[?&](?:user(?:_?[nN]ame)?|login|(?:first|last|full|given|family|sur)_?[nN]ame|[fl]name)=";
 const PROFILE = new RegExp(
-  `(?:(?<![\\w-])${SITES}|(?<![\\w.-]{2})${HOMES})([\\w%-]{1,64}(?:\\.[\\w-]{1,32}){0,3})`,
+  `(?:(?<![\\w-])(?:${SITES}|${CODE_SITES})|(?<![\\w.-]{2})${HOMES}|${PARAMETERS})([\\w%+-]{1,64}(?:\\.[\\w-]{1,32}){0,3})`,
   "g",
 );
 
 /** Pages of those sites, and accounts that every machine has. */
 const NOBODYS =
-  /^(?:home|search|share|sharer.*|intent|login|help|groups|pages|events|hashtag|explore|watch|reel|(?:photo|profile)\.php|user(?:name)?|admin|ubuntu|node|runner|app|shared|public|default)$/i;
+  /^(?:home|search|share|sharer.*|intent|login|help|groups|pages|events|hashtag|explore|features|pricing|settings|true|false|me|watch|reel|(?:photo|profile)\.php|user(?:name)?|admin|ubuntu|node|runner|app|shared|public|default)$/i;
 
-/** The user name in a link to a profile, or in the path of a home folder. A tagger reads a link as one token. */
+/** The name in a link to a profile, in a link's query, or in the path of a home folder. A tagger reads a link as one token. */
 export const profile: Recogniser = (text, report) =>
   scan(text, PROFILE, ({ 0: found, 1: name, index }) => {
     const end = index + found.length;

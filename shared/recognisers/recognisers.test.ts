@@ -55,15 +55,22 @@ const CASES = {
     `{"password": "‹hunter›", "apiKey":'‹abc def›'} DB_PASS=‹hunter› ?token=‹a1b2c3›&page=2`,
     `Password: ‹hunter2›. Authorization: Bearer ‹${RANDOM}›; postgres://anna:‹p@ss›@db/x`,
     'sk-learn-compatible-models password = read_key() token: string "password": "********" PASSWORD=$SECRET',
+    `Cookie: PHPSESSID=‹${RANDOM}›; a=b https://hooks.slack.com/services/‹T0/B0/${RANDOM}›. ?sv=1&sig=‹${RANDOM}%3D›&b=1`,
+    "PWD=/home/anna ?key=name-of-the-sort-column session_id=12",
     "My password: forgotten. The bearer responsibility, basic understanding, compass: 1234",
   ],
   profile: [
     "https://www.linkedin.com/in/‹anna-berg-12›/ x.com/‹anna_b›. /home/‹anna›/a C:\\Users\\‹a.berg›\\b",
+    "github.com/‹annab›, https://example.org/reset?user=‹anna.b›&lastName=‹van+Berg›&page=2",
+    "github.com/nodejs/node github.com/pricing ?user=me&filename=a",
     "netflix.com/title facebook.com/login /home/ubuntu example.org/home/about",
   ],
   wallet: [`‹0x${"a1".repeat(20)}› ‹1BoatSLRHtKNngkdXEeobR76b53LETtpyT›`, "3a1b2c3d4e5f6a7b8c9d1e2f3a4b5c6d"],
   court_case: [
     "‹1:23-cv-04567-ABC›, No. ‹2021-CR-001234›, ‹CV-2019-0042›; Docket No. ‹22-1187›, docket #‹A-1234-21›.",
+    "Case No. ‹19-12345›, Case Number: ‹2020-L-001234›, in case ‹21STCV04417›, Index No. ‹651234/2020›",
+    'Claim No. ‹QB-2019-004417›, Cause No. ‹D-1-GN-21-004417›, {"case_number": "‹CASE-2022-88120›"}',
+    "Case number: 5001842, case CS-0048221, in case 10-15 fail, case 2024-03-05, claim 2020-1234",
     "Case 48213, the docket for 2024, INV-2023-1234, 20 cm 300",
   ],
   national_id: [

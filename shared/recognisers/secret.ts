@@ -56,6 +56,9 @@ const privateKey: Recogniser = (text, report) =>
 
 const NAME =
   "pass(?:word|wd|phrase|code)|(?<![a-z])(?:pass|pwd)|secret|token|(?:api|access|secret|private|account|auth|licen[cs]e)[ _-]?key";
+/** The cookies of sessions, and the parameters that sign a link. */
+const CREDENTIAL = "(?:(?:sess(?:ion)?_?id|connect\\.sid)|[?&](?:key|sig|(?:x-amz-)?signature))=";
+const WEBHOOK = "hooks\\.slack\\.com/services/|discord(?:app)?\\.com/api/webhooks/|api\\.telegram\\.org/bot";
 const ASSIGNED = `(?:${NAME})\\\\?["']?[ \\t]{0,8}(?::=|=>|[:=])[ \\t]{0,8}`;
 
 /** Each alternative has one group, which is the secret. */
@@ -64,19 +67,22 @@ const INTRODUCED = new RegExp(
     `${ASSIGNED}(?:"((?:[^"\\\\\\n]|\\\\.){3,256})"|'([^'\\n]{3,256})'|([^\\s"'\\\\<{[(=][^\\s"'\\\\]{3,2047}))`,
     "\\b(?:bearer|basic) ([\\w.~+/-]{12,4096}=*)",
     "://[^\\s:/@]{0,64}:([^\\s/]{1,128})@",
+    `(?:${CREDENTIAL}|${WEBHOOK})([\\w%:/+.-]{15,512}[\\w=])`,
   ].join("|"),
   "dgi",
 );
 
 /** What stands where a secret would: a variable, a blank to fill in, or a mask. */
 const STAND_IN = /^(?:\$\{|\{\{|\$[A-Z_]+$|%\w+%$|<.*>$|\[.*\]$|[*x.•]+$|your[ _-])/i;
+const WORKING_DIRECTORY = /^PWD=\/[a-z]/;
 /** A call, a field, or a name such as `read_key`. */
 const CODE = /^[a-z_]\w*(?:(?:\.[a-z_]\w*)*[([]|(?:\.[a-z_]+)+$)|^[a-z]+(?:_[a-z]+)+$/i;
 
 function secretIn(match: RegExpExecArray): string | undefined {
-  const [whole, double, single, bare, header, inUrl] = match;
+  const [whole, double, single, bare, header, inUrl, credential] = match;
+  if (credential) return /\d/.test(credential) ? credential : undefined;
   const value = double ?? single ?? inUrl ?? header ?? bare.replace(/&\w+=.*|<\/.*|;\w+( \w+)?=.*|[.,;)}\]]{1,4}$/, "");
-  if (STAND_IN.test(value)) return undefined;
+  if (STAND_IN.test(value) || WORKING_DIRECTORY.test(whole)) return undefined;
   if (header) return /\d|[a-z][A-Z].*[a-z][A-Z]/.test(header) ? header.replace(/\.$/, "") : undefined;
   if (!bare) return value.split(" ").length > 2 && !/phrase/i.test(whole) ? undefined : value;
   // In prose and code, a plain word follows these names too. In a file of settings, nothing lies around the `=`.
