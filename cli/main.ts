@@ -4,7 +4,7 @@ import { SpanletError } from "../shared/errors.ts";
 import { guardProcess } from "../trainer/system/file-guard.ts";
 import { mayExhaustHeap } from "../trainer/system/heap.ts";
 import { isClosedPipe, watchStandardStreams } from "../trainer/system/standard-streams.ts";
-import { joinSupervisor, supervise } from "./supervisor.ts";
+import { joinSupervisor, runSupervised } from "./supervisor.ts";
 
 interface Subcommand {
   readonly summary: string;
@@ -67,7 +67,8 @@ async function main(): Promise<void> {
   const [first, ...args] = process.argv.slice(2);
   // `npm run` moves to the package's folder, but the user's paths start from where they typed it.
   if (process.env.npm_lifecycle_event === "train" && process.env.INIT_CWD) process.chdir(process.env.INIT_CWD);
-  if (!joinSupervisor() && !SUBCOMMANDS[first]?.readsNoData && mayExhaustHeap(args)) return supervise([first, ...args]);
+  if (!joinSupervisor() && !SUBCOMMANDS[first]?.readsNoData && mayExhaustHeap(args))
+    return runSupervised([first, ...args]);
 
   const program = new Command("spanlet")
     .description("Train small recurrent text models, and run them anywhere.")

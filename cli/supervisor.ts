@@ -34,7 +34,7 @@ function streamsFor(args: readonly string[]): (number | "pipe" | "ignore" | "ipc
 }
 
 /** Runs the command in a child process, and ends as that does. */
-export async function supervise(args: readonly string[]): Promise<void> {
+export async function runSupervised(args: readonly string[]): Promise<void> {
   const { fork } = await import("node:child_process");
   const child = fork(process.argv[1], args, {
     stdio: streamsFor(args),

@@ -1,4 +1,3 @@
-import { insideEscapes } from "../text/escaped.ts";
 import { plainText } from "../text/markup.ts";
 import { forEachScalar, jsonRanges } from "./json.ts";
 
@@ -36,13 +35,12 @@ export function structureOf(text: string): Structure | undefined {
   let isHtml = text.search(REFERENCE) >= 0;
   if (plain.text === text && json.length === 0 && !isHtml) return undefined;
 
-  const syntax = plain.syntax();
-  const kinds = insideEscapes(plain, syntax, text.length).map((inside) => inside * CONTINUATION);
+  const kinds = plain.insideEscapes().map((inside) => inside * CONTINUATION);
   function mark(start: number, end: number, kind: number, instead = 0): void {
     for (let at = start; at < end; at++) kinds[at] = (kinds[at] & ~instead) | kind;
   }
 
-  for (const { start, end } of syntax) {
+  for (const { start, end } of plain.syntax()) {
     mark(start, end, MARKUP);
     for (const { 0: part, 1: double, 2: single, 3: bare, 4: name, index } of text
       .slice(start, end)

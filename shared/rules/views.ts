@@ -1,4 +1,3 @@
-import { insideEscapes } from "../text/escaped.ts";
 import { type PlainText, plainText } from "../text/markup.ts";
 import { foldText, type View } from "./fold.ts";
 import { type Finder, type Match, matchOf } from "./match.ts";
@@ -76,7 +75,7 @@ export class Views {
   private withoutMisreadings(raw: Match[], found: readonly Match[]): Match[] {
     const [plain] = this.plain;
     if (raw.length === 0 || plain.text === this.source) return raw;
-    this.escapes ??= insideEscapes(plain, plain.syntax(), this.source.length);
+    this.escapes ??= plain.insideEscapes();
     const inside = this.escapes;
     const cuts = ({ start, end }: Match): boolean => inside[start] + inside[end] > 0;
     if (!raw.some(cuts)) return raw;

@@ -1,6 +1,6 @@
+import { bisectRight } from "../bisect.ts";
+import type { Range } from "./markup.ts";
 import { type Span, spansToTags } from "./schemes.ts";
-
-type Range = Pick<Span, "start" | "end">;
 
 /** A caller's own tokens, and where they lie in `tokens.join(" ")`, in UTF-16 offsets. It can stand in for `Tokens`. */
 export class GivenTokens {
@@ -16,16 +16,9 @@ export class GivenTokens {
     }
   }
 
-  /** The token that an offset lies in, or that the space at that offset follows. Binary search. */
+  /** The token that an offset lies in, or that the space at that offset follows. */
   indexAt(offset: number): number {
-    const { starts } = this;
-    let low = 0;
-    for (let high = starts.length; high - low > 1; ) {
-      const middle = (low + high) >> 1;
-      if (starts[middle] <= offset) low = middle;
-      else high = middle;
-    }
-    return low;
+    return Math.max(0, bisectRight(this.starts, offset) - 1);
   }
 
   /** The tokens that a range of characters touches: none, if it holds only the space between two. */

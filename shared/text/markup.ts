@@ -1,3 +1,4 @@
+import { bisectRight } from "../bisect.ts";
 import { kindAt, LOWER, UPPER } from "./characters.ts";
 import type { Edit } from "./markup/edit.ts";
 import { removeEmphasis } from "./markup/emphasis.ts";
@@ -19,6 +20,8 @@ export interface PlainText {
   sourceEnd(offset: number): number;
   /** The ranges of the source that are only syntax, such as tags and emphasis marks, in order of their starts. */
   syntax(): Range[];
+  /** A 1 at each offset of the source that lies strictly inside an escape or a character reference, and must not be cut. */
+  insideEscapes(): Uint8Array;
 }
 
 /** The tokenizer skips other invisible characters inside a word, but takes this one for a space. */
@@ -43,6 +46,9 @@ const ANY_TRIGGER = /[\\<&*_~`\u200b]/;
 
 const unchanged = (offset: number): number => offset;
 const noRanges = (): Range[] => [];
+function noEscapes(this: PlainText): Uint8Array {
+  return new Uint8Array(this.text.length + 1);
+}
 
 /** A text read as it is, markup and all. */
 export const verbatim = (text: string): PlainText => ({
@@ -50,6 +56,7 @@ export const verbatim = (text: string): PlainText => ({
   sourceStart: unchanged,
   sourceEnd: unchanged,
   syntax: noRanges,
+  insideEscapes: noEscapes,
 });
 
 /** Leaves a space where a removal would run two words together, as in `<i>Anna</i><i>Berg</i>`. */
@@ -72,14 +79,9 @@ function edited(before: PlainText, edits: readonly Edit[]): PlainText {
   });
   text += before.text.slice(edits[edits.length - 1].end);
 
-  /** The range that a character of the new text had before the edits. It is found by binary search. */
+  /** The range that a character of the new text had before the edits. */
   function originOf(offset: number): Range {
-    let low = 0;
-    for (let high = places.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (places[middle] <= offset) low = middle + 1;
-      else high = middle;
-    }
+    const low = bisectRight(places, offset);
     if (low === 0) return { start: offset, end: offset + 1 };
     const edit = edits[low - 1];
     const past = offset - places[low - 1] - edit.text.length;
@@ -96,6 +98,16 @@ function edited(before: PlainText, edits: readonly Edit[]): PlainText {
         .syntax()
         .concat(edits.filter(({ syntax }) => syntax).map(inSource))
         .sort((a, b) => a.start - b.start),
+    insideEscapes() {
+      const inside = before.insideEscapes();
+      for (const edit of edits) {
+        const { start, end } = inSource(edit);
+        // A tag counts as syntax throughout, even if it has escapes in it or became a space.
+        if (edit.syntax) inside.fill(0, start, end);
+        else if (edit.text) inside.fill(1, start + 1, end);
+      }
+      return inside;
+    },
   };
 }
 

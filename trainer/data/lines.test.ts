@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LONGEST_LINE, linesOf, readLines } from "./lines.ts";
 import { folderOf, readOne } from "./testing.ts";
-import { readWhole } from "./text.ts";
+import { readTextFile } from "./text.ts";
 
 const pathOf = (name, content) => join(folderOf({ [name]: content }), name);
 
@@ -52,12 +52,12 @@ test("bytes that are not text name --encoding, which reads them", async () => {
 test("a damaged or missing file is the user's to fix", async () => {
   await expect(streamed("a.gz", gzipSync("text ".repeat(99)).subarray(0, 20))).rejects.toThrow("Cannot unpack");
   await expect(streamed("a.xz", "not packed at all")).rejects.toThrow("Cannot unpack");
-  await expect(readWhole(join(folderOf({}), "a.gz"))).rejects.toThrow(/Cannot read .*no such file/);
+  await expect(readTextFile(join(folderOf({}), "a.gz"))).rejects.toThrow(/Cannot read .*no such file/);
 });
 
 test("a line or a file past its limit is refused", async () => {
   const long = `text,label\n${"a".repeat(LONGEST_LINE + 1)}`;
   await expect(streamed("a.txt", long)).rejects.toThrow("a.txt:2: the line is over 10,000,000");
   await expect(readOne("a.csv", long)).rejects.toThrow("a.csv:2: the line is over");
-  await expect(readWhole(pathOf("a.gz", gzipSync("a\n".repeat(1e6))), {}, 1e6)).rejects.toThrow("over 1 MB");
+  await expect(readTextFile(pathOf("a.gz", gzipSync("a\n".repeat(1e6))), {}, 1e6)).rejects.toThrow("over 1 MB");
 });

@@ -8,7 +8,7 @@ import { watchMemory } from "./memory.ts";
 import type { DataOptions, FormatName } from "./options.ts";
 import { Problems } from "./problems.ts";
 import { findFiles, type Parts, placeInTree, type SourceFile } from "./sources.ts";
-import { readWhole } from "./text.ts";
+import { readTextFile } from "./text.ts";
 import { type Tidying, tidy } from "./tidy.ts";
 
 /** One file as it was read. */
@@ -49,7 +49,9 @@ async function readFile(
   const { options, problems } = tidying;
   const [{ format, read }, ...companions] = await Promise.all([
     openFile(found.path, options.format ?? found.format, options),
-    ...(textsOnly ? [] : found.companions).map((path) => (path === undefined ? undefined : readWhole(path, options))),
+    ...(textsOnly ? [] : found.companions).map((path) =>
+      path === undefined ? undefined : readTextFile(path, options),
+    ),
   ]);
   const choices: string[] = [];
   const explain = (choice: string): void => void choices.push(choice);

@@ -85,7 +85,7 @@ export interface TextFile {
 }
 
 /** Reads a whole file. One past the limit is refused before any of it is parsed. */
-export async function readWhole(path: string, options?: TextOptions, limit = LARGEST_FILE): Promise<TextFile> {
+export async function readTextFile(path: string, options?: TextOptions, limit = LARGEST_FILE): Promise<TextFile> {
   const pieces: string[] = [];
   for await (const piece of readText(path, options, limit)) pieces.push(piece);
   return { path, text: pieces.join("") };

@@ -1,3 +1,4 @@
+import type { Range } from "../../shared/text/markup.ts";
 import { offsetConverter } from "../../shared/text/offsets.ts";
 import type { Span } from "../../shared/text/schemes.ts";
 import { countLabels, type Example } from "./example.ts";
@@ -7,7 +8,7 @@ import { longestFirst, MOST_DEPTH } from "./overlaps.ts";
 import { type Problems, quote } from "./problems.ts";
 import type { Draft, DraftSpan } from "./records/reader.ts";
 import { usualSpellings } from "./spellings.ts";
-import { finestTokens, type Range, touchedTokens, trimmed } from "./tokens.ts";
+import { finestTokens, touchedTokens, trimmed } from "./tokens.ts";
 
 export interface Tidying {
   readonly options: DataOptions;

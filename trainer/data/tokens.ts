@@ -46,8 +46,6 @@ export function toNestedTokenSpans(spans: readonly Span[], tokens: Tokens): Span
   return layers.length === 1 ? layers[0] : longestFirst(layers.flat(), undefined, MOST_DEPTH);
 }
 
-export type { Range };
-
 /** A range without the white space at its ends. */
 export function trimmed(text: string, { start, end }: Range): Range {
   while (start < end && kindAt(text, start) === SPACE) start++;

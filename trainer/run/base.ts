@@ -67,7 +67,8 @@ async function bundledBaseFor(settings: Settings, { train }: Dataset, log: Repor
   const suited = bases.filter(({ tensors }) => baseCoverage(tensors, lexicon) >= ENOUGH_COVERAGE);
   // English word vectors also hold the commonest words of French and Spanish, so coverage alone cannot choose.
   const base = least(suited, ({ tensors }) => fertility(tensors, lexicon));
-  if (!base) return void log(`base: none, since no bundled one knows ${percent(ENOUGH_COVERAGE, 0)}% of the data's words`);
+  if (!base)
+    return void log(`base: none, since no bundled one knows ${percent(ENOUGH_COVERAGE, 0)}% of the data's words`);
   const covered = percent(baseCoverage(base.tensors, lexicon), 1);
   log(`base: ${base.name}, which knows ${covered}% of the data's words (--from none starts from nothing)`);
   const { licence } = base.manifest.about;

@@ -1,6 +1,4 @@
-import type { Span } from "../../text/schemes.ts";
-
-type Range = Pick<Span, "start" | "end">;
+import type { Range } from "../../text/markup.ts";
 
 /** The order of nested spans: by their starts, and a span before those inside it. */
 export const outerFirst = (a: Range, b: Range): number => a.start - b.start || b.end - a.end;

@@ -1,3 +1,5 @@
+import { bisectRight } from "../../bisect.ts";
+
 /** Consumes one character of the set `sets[arg]`. */
 export const CHARACTER = 0;
 /** Tries `next`, and `arg` if that fails. */
@@ -36,13 +38,7 @@ export interface Program {
   readonly required: readonly string[];
 }
 
-/** Binary search. */
 export function contains(set: CharacterSet, code: number): boolean {
-  let low = 0;
-  for (let high = set.length >> 1; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (set[2 * middle + 1] < code) low = middle + 1;
-    else high = middle;
-  }
-  return 2 * low < set.length && set[2 * low] <= code;
+  const passed = bisectRight(set, code);
+  return passed % 2 === 1 || (passed > 0 && set[passed - 1] === code);
 }

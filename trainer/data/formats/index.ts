@@ -1,7 +1,7 @@
 import type { DataOptions, FormatName } from "../options.ts";
 import { unreadLabels } from "../problems.ts";
 import type { Draft, Reader, Reading } from "../records/reader.ts";
-import { readText, readWhole, type TextFile, unpackedName } from "../text.ts";
+import { readText, readTextFile, type TextFile, unpackedName } from "../text.ts";
 import { isBsnlp, readBsnlp } from "./bsnlp.ts";
 import { isConll, readConll } from "./conll.ts";
 import { readJson } from "./json.ts";
@@ -87,7 +87,7 @@ export async function openFile(
   const [foreign] = (!given && NOT_READ.exec(unpackedName(path))) || [];
   if (foreign) throw unreadLabels({ file: path, line: 1 }, `it is a ${foreign} file`, "Or save it as .csv or .xlsx.");
   const byName = given ?? formatByName(path);
-  const file = byName && FORMATS[byName].binary ? { path, text: "" } : await readWhole(path, options);
+  const file = byName && FORMATS[byName].binary ? { path, text: "" } : await readTextFile(path, options);
   const format = given ?? (byName && FORMATS[byName].binary ? byName : formatOf(file, byName, options));
   return { format, read: async (reading) => FORMATS[format].read(file, reading) };
 }

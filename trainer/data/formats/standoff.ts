@@ -1,10 +1,10 @@
+import type { Range } from "../../../shared/text/markup.ts";
 import type { Origin } from "../example.ts";
 import { rowsOf, wordsOf } from "../lines.ts";
 import { type Problems, quote } from "../problems.ts";
 import { placeSpans, type WrittenSpan } from "../records/offsets.ts";
 import type { DraftSpan, Reader, Reading } from "../records/reader.ts";
 import type { TextFile } from "../text.ts";
-import type { Range } from "../tokens.ts";
 import { unquoted } from "./unquoted.ts";
 
 /** A reader for a format that keeps each text in one file and its spans in others. */

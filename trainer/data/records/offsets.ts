@@ -1,7 +1,8 @@
 import { next } from "../../../shared/text/characters.ts";
+import type { Range } from "../../../shared/text/markup.ts";
 import { OFFSET_UNITS, type OffsetUnit, offsetConverter } from "../../../shared/text/offsets.ts";
 import { quote } from "../problems.ts";
-import { finestTokens, type Range, trimmed, widened } from "../tokens.ts";
+import { finestTokens, trimmed, widened } from "../tokens.ts";
 import type { Draft, DraftSpan, Reading } from "./reader.ts";
 
 /** A span with its offsets as the file wrote them, and with the words that it should cover if the file gives them. */

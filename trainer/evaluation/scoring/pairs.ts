@@ -6,7 +6,7 @@ import { isJson, isObject, type JsonObject, jsonValues } from "../../data/format
 import type { DataOptions } from "../../data/options.ts";
 import { Problems } from "../../data/problems.ts";
 import { findFiles, firstOf } from "../../data/sources.ts";
-import { readWhole } from "../../data/text.ts";
+import { readTextFile } from "../../data/text.ts";
 
 export interface Pair {
   readonly origin: Origin;
@@ -94,7 +94,7 @@ export async function readPairs(
     paths.push(...files.filter(({ part }) => parts.includes(part)).map(({ path }) => path));
   }
   for (const path of paths) {
-    const file = await readWhole(path, options);
+    const file = await readTextFile(path, options);
     if (!isJson(file)) throw new SpanletError(`${path} is not JSON. Give this model JSON Lines, or SQuAD's JSON.`);
     for (const [value, place] of jsonValues(file, reading)) {
       const records = recordsIn(value);

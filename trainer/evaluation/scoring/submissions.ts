@@ -9,7 +9,7 @@ import type { DataOptions } from "../../data/options.ts";
 import { protectExisting, protectInputs, writePieces, writeTogether } from "../../data/output.ts";
 import { Problems } from "../../data/problems.ts";
 import { findFiles, type SourceFile } from "../../data/sources.ts";
-import { readWhole, unpackedName } from "../../data/text.ts";
+import { readTextFile, unpackedName } from "../../data/text.ts";
 import { distinctForms } from "./bsnlp.ts";
 import { classesOf, predictAll } from "./results.ts";
 
@@ -51,7 +51,7 @@ async function* gevalLines(model: Model, path: string, options: DataOptions): As
 /** Each form once. A tagger gives no lemmas or links, so the form stands for its own lemma and entity. */
 async function* bsnlpKey(model: Model, path: string, options: DataOptions): AsyncGenerator<string> {
   if (model.task !== "ner") throw new SpanletError("BSNLP lists entities. Use a tagger.");
-  const { id, text } = parseRaw(await readWhole(path, options));
+  const { id, text } = parseRaw(await readTextFile(path, options));
   const [{ entities }] = await predictAll(model, [text]);
   const rows = distinctForms(entities).map(({ text, label }) => {
     const form = text.replace(/\s+/g, " ");
