@@ -27,8 +27,8 @@ export interface Tagging extends Partial<Classification> {
   readonly tokenOffsets?: [start: number, end: number][];
   /** With `candidates`: every span that has a probability of 1% or more to be an outermost entity. They may overlap. */
   readonly candidates?: Entity[];
-  /** With `doubts`: the tokens outside every entity that have a probability of 1% or more to lie in one, in order. */
-  readonly doubts?: Entity[];
+  /** With `uncertainTokens`: the tokens outside every entity that have a probability of 1% or more to lie in one, in order. */
+  readonly uncertainTokens?: Entity[];
 }
 
 export interface PredictOptions {
@@ -38,8 +38,8 @@ export interface PredictOptions {
   readonly details?: boolean;
   /** Adds a tagger's `candidates`. */
   readonly candidates?: boolean;
-  /** Adds a tagger's `doubts`. */
-  readonly doubts?: boolean;
+  /** Adds a tagger's `uncertainTokens`. */
+  readonly uncertainTokens?: boolean;
   /** Gives `label: null` for a text that is unlike those that the model was trained on. The model must have `canAbstain`. */
   readonly abstain?: boolean;
   /** A classifier gives `label: null` if its best score is below this. For a tagger, pass it to `selectEntities`. */

@@ -35,6 +35,16 @@ describe.each([
   });
 });
 
+test("redacting a pipe saves its mapping on a hang-up", async () => {
+  const { start, run } = shellIn();
+  const { child, printed, ended } = start("exec spanlet redact --mapping keys.json >&2");
+  child.stdin.write("Write to anna@example.org\n");
+  await printed("[EMAIL_1]");
+  child.kill("SIGHUP");
+  expect((await ended).signal).toBe("SIGHUP");
+  expect((await run("cat keys.json")).stdout).toContain("anna@example.org");
+});
+
 test("a supervised command reads its standard input and other descriptors, and keeps its exit status", async () => {
   const { run } = shellIn();
   const { stdout } = await run(`${heapOf(256)} spanlet convert - /dev/fd/5 < data.jsonl 5< <(cat data.jsonl) | wc -l`);

@@ -3,9 +3,10 @@ import { type Command, Option } from "commander";
 import { SpanletError } from "../../shared/errors.ts";
 import { PLACEHOLDER_STYLES, type SelectOptions, Selector } from "../../shared/rules/select.ts";
 import { protectInputs, writePieces } from "../../trainer/data/output.ts";
-import { readText, STANDARD_INPUT, unpackedName } from "../../trainer/data/text.ts";
+import { STANDARD_INPUT, streamText, unpackedName } from "../../trainer/data/text.ts";
 import { MODEL_HELP, openModel } from "../../trainer/loading/open-model.ts";
 import { isModel } from "../../trainer/system/bundled.ts";
+import { STOP_SIGNALS } from "../../trainer/system/temporary-files.ts";
 import { isTransformer } from "../../trainer/transformers/names.ts";
 import { rewriteJsonLines, rewriteText, wholeLines } from "../redact/lines.ts";
 import { readMapping, writeMapping } from "../redact/mapping-file.ts";
@@ -66,7 +67,7 @@ async function redact(first: string | undefined, second: string | undefined, fla
   }
   const format = formatOf(path, flags);
   const rewrite = (rewriter: Rewriter): Promise<void> =>
-    writePieces(out, format(wholeLines(readText(path, flags), path), rewriter, flags.delimiter));
+    writePieces(out, format(wholeLines(streamText(path, flags), path), rewriter, flags.delimiter));
   if (flags.restore) {
     if (mapping === undefined) throw new SpanletError("--restore needs the --mapping that redacting wrote.");
     return rewrite(restorer(readMapping(mapping, true)));
@@ -81,11 +82,13 @@ async function redact(first: string | undefined, second: string | undefined, fla
     process.kill(process.pid, signal);
   };
   save();
-  process.once("exit", save).once("SIGINT", stop).once("SIGTERM", stop);
+  process.once("exit", save);
+  for (const signal of STOP_SIGNALS) process.once(signal, stop);
   try {
     await rewrite(redactor(selector));
   } finally {
-    process.off("exit", save).off("SIGINT", stop).off("SIGTERM", stop);
+    process.off("exit", save);
+    for (const signal of STOP_SIGNALS) process.off(signal, stop);
     save();
   }
 }

@@ -9,12 +9,19 @@ const OWNER_ONLY_UMASK = 0o077;
 export function readMapping(path: string, mustExist: boolean): Mapping {
   if (!mustExist && !existsSync(path)) return {};
   try {
-    const mapping = JSON.parse(readFileSync(path, "utf8"));
+    // The decoder drops the byte order mark that an editor may have added, and `mktemp` makes an empty file.
+    const text = new TextDecoder().decode(readFileSync(path));
+    const mapping = text === "" && !mustExist ? {} : JSON.parse(text);
     checkMapping(mapping);
     return mapping;
   } catch (error) {
     if (!(error instanceof SyntaxError || error instanceof SpanletError)) throw fileError(error, "read", path);
-    throw new SpanletError(`${path} is not a mapping that \`spanlet redact\` wrote. Name another file.`);
+    // The parser's own message would quote the hidden values.
+    const cause =
+      error instanceof SyntaxError ? "it is not valid JSON" : "it holds more than placeholders with their values";
+    throw new SpanletError(
+      `${path} is not a mapping that \`spanlet redact\` wrote: ${cause}. Mend it, or name another.`,
+    );
   }
 }
 

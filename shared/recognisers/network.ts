@@ -7,7 +7,7 @@ const IPV6 = `(?:[\\da-f]{4}|:):(?:[\\da-f]{0,4}:){0,6}(?:${IPV4}|[\\da-f]{1,4}|
 const ADDRESS = new RegExp(`(?<![a-z\\d]|\\d\\.)(?:${IPV4}|${IPV6})(?![a-z\\d]|\\.\\d)`, "gi");
 
 /** These are the same on every machine. */
-const NOBODYS = /^(?:127\.0\.0\.1|0\.0\.0\.0|255\.255\.\d+\.\d+|::.{0,4})$/;
+const IMPERSONAL = /^(?:127\.0\.0\.1|0\.0\.0\.0|255\.255\.\d+\.\d+|::.{0,4})$/;
 const VERSION = /(?:\b(?:version|ver|v|release|build|firmware|section|clause)\W{0,4}|[a-z]\/|==)$/;
 
 function isIpv6(address: string): boolean {
@@ -23,7 +23,7 @@ function isIpv4(address: string, text: string, start: number): boolean {
 
 export const ip: Recogniser = (text, report) =>
   scan(text, ADDRESS, ({ 0: found, index }) => {
-    const valid = !NOBODYS.test(found) && (found.includes(":") ? isIpv6(found) : isIpv4(found, text, index));
+    const valid = !IMPERSONAL.test(found) && (found.includes(":") ? isIpv6(found) : isIpv4(found, text, index));
     if (!valid) return index + 1;
     report(index, index + found.length, SCORES.certain);
     return undefined;

@@ -13,13 +13,13 @@ const PROFILE = new RegExp(
 );
 
 /** Pages of those sites, and accounts that every machine has. */
-const NOBODYS =
+const IMPERSONAL =
   /^(?:home|search|share|sharer.*|intent|login|help|groups|pages|events|hashtag|explore|features|pricing|settings|true|false|me|watch|reel|(?:photo|profile)\.php|user(?:name)?|admin|ubuntu|node|runner|app|shared|public|default)$/i;
 
 /** The name in a link to a profile, in a link's query, or in the path of a home folder. A tagger reads a link as one token. */
 export const profile: Recogniser = (text, report) =>
   scan(text, PROFILE, ({ 0: found, 1: name, index }) => {
     const end = index + found.length;
-    if (!NOBODYS.test(name)) report(end - name.length, end, SCORES.likely);
+    if (!IMPERSONAL.test(name)) report(end - name.length, end, SCORES.likely);
     return end;
   });

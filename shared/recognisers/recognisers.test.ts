@@ -56,6 +56,7 @@ const CASES = {
     `Password: ‹hunter2›. Authorization: Bearer ‹${RANDOM}›; postgres://anna:‹p@ss›@db/x`,
     'sk-learn-compatible-models password = read_key() token: string "password": "********" PASSWORD=$SECRET',
     `Cookie: PHPSESSID=‹${RANDOM}›; a=b https://hooks.slack.com/services/‹T0/B0/${RANDOM}›. ?sv=1&sig=‹${RANDOM}%3D›&b=1`,
+    "<dbPassword>‹hunter›</dbPassword><token>$TOKEN</token>",
     "PWD=/home/anna ?key=name-of-the-sort-column session_id=12",
     "My password: forgotten. The bearer responsibility, basic understanding, compass: 1234",
   ],

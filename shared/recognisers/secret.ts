@@ -66,6 +66,7 @@ const INTRODUCED = new RegExp(
   [
     `${ASSIGNED}(?:"((?:[^"\\\\\\n]|\\\\.){3,256})"|'([^'\\n]{3,256})'|([^\\s"'\\\\<{[(=][^\\s"'\\\\]{3,2047}))`,
     "\\b(?:bearer|basic) ([\\w.~+/-]{12,4096}=*)",
+    `(?:${NAME})>([^<>\\s]{3,256})</`,
     "://[^\\s:/@]{0,64}:([^\\s/]{1,128})@",
     `(?:${CREDENTIAL}|${WEBHOOK})([\\w%:/+.-]{15,512}[\\w=])`,
   ].join("|"),
@@ -79,9 +80,15 @@ const WORKING_DIRECTORY = /^PWD=\/[a-z]/;
 const CODE = /^[a-z_]\w*(?:(?:\.[a-z_]\w*)*[([]|(?:\.[a-z_]+)+$)|^[a-z]+(?:_[a-z]+)+$/i;
 
 function secretIn(match: RegExpExecArray): string | undefined {
-  const [whole, double, single, bare, header, inUrl, credential] = match;
+  const [whole, double, single, bare, header, inElement, inUrl, credential] = match;
   if (credential) return /\d/.test(credential) ? credential : undefined;
-  const value = double ?? single ?? inUrl ?? header ?? bare.replace(/&\w+=.*|<\/.*|;\w+( \w+)?=.*|[.,;)}\]]{1,4}$/, "");
+  const value =
+    double ??
+    single ??
+    inElement ??
+    inUrl ??
+    header ??
+    bare.replace(/&\w+=.*|<\/.*|;\w+( \w+)?=.*|[.,;)}\]]{1,4}$/, "");
   if (STAND_IN.test(value) || WORKING_DIRECTORY.test(whole)) return undefined;
   if (header) return /\d|[a-z][A-Z].*[a-z][A-Z]/.test(header) ? header.replace(/\.$/, "") : undefined;
   if (!bare) return value.split(" ").length > 2 && !/phrase/i.test(whole) ? undefined : value;

@@ -4,8 +4,8 @@ import { Restorer, restore, restoreStream, selectEntities, withRules } from "../
 
 const NUMBERED = { redact: true, placeholders: "numbered" };
 
-/** A tagger that finds the first match of each pattern, and no other. `doubts` gives words a score. */
-function taggerOf(patterns, doubts = {}) {
+/** A tagger that finds the first match of each pattern, and no other. `uncertainTokens` gives words a score. */
+function taggerOf(patterns, uncertainTokens = {}) {
   const first = (text, pattern, label, score) => {
     const { 0: found, index: start } = text.match(pattern) ?? {};
     return found ? [{ text: found, start, end: start + found.length, label, score }] : [];
@@ -14,7 +14,9 @@ function taggerOf(patterns, doubts = {}) {
   const predictMany = async (texts) =>
     texts.map((text) => ({
       entities: all(text, Object.entries(patterns), (_, [label, pattern]) => first(text, pattern, label, 0.9)),
-      doubts: all(text, Object.entries(doubts), (_, [word, score]) => first(text, word, "PER", score)),
+      uncertainTokens: all(text, Object.entries(uncertainTokens), (_, [word, score]) =>
+        first(text, word, "PER", score),
+      ),
     }));
   return { task: "ner", labels: [...new Set(["PER", ...Object.keys(patterns)])], predictMany };
 }
@@ -194,6 +196,21 @@ test("only what could begin a placeholder is held back, and values can be escape
     "",
   ]);
   expect(restorer.flush()).toBe("[");
+});
+
+const FULL_LINE = "word ".repeat(14);
+
+test.each([
+  ["\x1b[1;31mEva\x1b[0m \x1b[32mLind\x1b[0m, \x1b[1mEva", "\x1b[1;31m[PER]\x1b[0m \x1b[32m[PER]\x1b[0m, \x1b[1m[PER]"],
+  ['{"log":"\\u001b[1mEva Lind\\u001b[0m"}', '{"log":"\\u001b[1m[PER]\\u001b[0m"}'],
+  [`${FULL_LINE}Eva Li=\r\nnd left`, `${FULL_LINE}[PER]=\r\n[PER] left`],
+])("colour codes and soft line breaks stay, and conceal no value: %j", async (text, expected) => {
+  const tagger = await withRules(taggerOf({}), '{"label": "PER", "phrases": ["Eva Lind"]}');
+  const [{ redacted, entities }] = await selectEntities(tagger, [text], { redact: true });
+  expect(redacted).toBe(expected);
+  expect(entities[0].text).toBe(text.slice(entities[0].start, entities[0].end));
+  const [numbered] = await selectEntities(tagger, [text], NUMBERED);
+  expect(restore(numbered.redacted, numbered.mapping)).toBe(text);
 });
 
 test.each([

@@ -34,7 +34,8 @@ export function withEntities(tagging: Tagging, entities: Entity[], input: Input,
   const given = typeof input === "string" ? undefined : new GivenTokens(input.tokens);
   const [tags, ...innerTags] = given ? layersOf(entities).map((layer) => given.tag(layer)) : [];
   // The converter is quickest when its offsets rise, as they do within a layer.
-  const lists = unit === "utf16" ? [] : [...layersOf(entities), tagging.candidates ?? [], tagging.doubts ?? []];
+  const lists =
+    unit === "utf16" ? [] : [...layersOf(entities), tagging.candidates ?? [], tagging.uncertainTokens ?? []];
   for (const spans of lists as { start: number; end: number }[][]) {
     const convert = offsetConverter(textOf(input), unit);
     for (const span of spans) {

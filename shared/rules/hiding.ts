@@ -21,14 +21,14 @@ export interface Policy {
   readonly minScore: number;
 }
 
-/** Joins the doubtful tokens that touch or have only a space between them, and leaves out those that are lone marks. */
-function runsOf(doubts: readonly Found[], text: string): Found[] {
+/** Joins the uncertain tokens that touch or have only a space between them, and leaves out those that are lone marks. */
+function runsOf(uncertainTokens: readonly Found[], text: string): Found[] {
   const runs: Found[] = [];
-  for (const doubt of doubts) {
+  for (const token of uncertainTokens) {
     const last = runs.at(-1);
-    const follows = last?.label === doubt.label && /^ ?$/.test(text.slice(last.end, doubt.start));
-    if (last && follows) runs[runs.length - 1] = { ...last, end: doubt.end };
-    else runs.push(doubt);
+    const follows = last?.label === token.label && /^ ?$/.test(text.slice(last.end, token.start));
+    if (last && follows) runs[runs.length - 1] = { ...last, end: token.end };
+    else runs.push(token);
   }
   return runs.filter(({ start, end }) => end - start > 1 || kindAt(text, start) !== SYMBOL);
 }
@@ -54,7 +54,7 @@ class Draft {
   /** In order and disjoint. */
   spans: Found[];
   private readonly exempt: readonly Span[];
-  /** The words that the model had any doubt about. */
+  /** The words that the model was at all unsure of. */
   private readonly suspects = new Set<string>();
 
   constructor(input: Input, tagging: RuledTagging, { labels, minScore }: Policy) {
@@ -62,10 +62,10 @@ class Draft {
     const wanted = ({ label, score = 1 }: Found): boolean => score >= minScore && labels.has(label);
     this.text = textOf(input);
     this.exempt = exempt;
-    const { doubts = [] } = tagging;
-    for (const { text } of doubts) this.suspects.add(text);
+    const { uncertainTokens = [] } = tagging;
+    for (const { text } of uncertainTokens) this.suspects.add(text);
     const sure = found.filter(wanted);
-    const likely = doubts.filter((doubt) => doubt.score >= RECALL && wanted(doubt));
+    const likely = uncertainTokens.filter((token) => token.score >= RECALL && wanted(token));
     const runs = outside(runsOf(likely, this.text), exempt, this.text);
     this.spans = unionOf(sure.concat(attached(runs, sure, this.text)));
   }

@@ -1,5 +1,6 @@
 import { layersOf, outerFirst } from "../heads/tags/nesting.ts";
 import type { Entity } from "../model.ts";
+import type { Range } from "../text/markup.ts";
 import type { Span } from "../text/schemes.ts";
 import { type Match, NO_ENTITY } from "./match.ts";
 
@@ -77,7 +78,7 @@ export function resolveOverlaps(predicted: readonly Entity[], matches: Match[], 
 }
 
 /** The parts of `spans` outside `exempt`, without the white space at each cut. Parts with no word are left out. */
-export function outside<S extends Span>(spans: S[], exempt: readonly Span[], text: string): S[] {
+export function outside<S extends Span>(spans: S[], exempt: readonly Range[], text: string): S[] {
   if (exempt.length === 0) return spans;
   const parts: S[] = [];
   function addPart(span: S, start: number, end: number): void {

@@ -2,12 +2,14 @@ import { SpanletError } from "../errors.ts";
 import { withMinScore } from "../heads/classes/answers.ts";
 import { textOf } from "../input.ts";
 import type { Input, PredictOptions, Tagger, Tagging } from "../model.ts";
+import { controlSequencesIn, withoutControlSequences } from "../redaction/control-sequences.ts";
 import { Numbering } from "../redaction/numbering.ts";
 import { redactSpans } from "../redaction/redact.ts";
 import { KnownValues } from "../redaction/repeats.ts";
 import type { Mapping } from "../redaction/restore.ts";
 import { ALL_FOUND, type Found, type RuledOptions, type RuledTagging, withEntities } from "./entities.ts";
 import { type Policy, spansToHide } from "./hiding.ts";
+import { outside } from "./overlaps.ts";
 
 export const PLACEHOLDER_STYLES = ["label", "numbered"] as const;
 
@@ -113,7 +115,7 @@ export class Selector {
     const taggings = await this.tag(inputs);
     const redacted = redact ? this.redacted(inputs, this.spansIn(inputs, taggings)) : undefined;
     const { mapping } = this;
-    return taggings.map(({ [ALL_FOUND]: _, doubts: __, ...tagging }, i) => {
+    return taggings.map(({ [ALL_FOUND]: _, uncertainTokens: __, ...tagging }, i) => {
       const entities = tagging.entities.filter(({ label, score }) => score >= minScore && this.returned.has(label));
       const result = withEntities(withMinScore(tagging, minScore), entities, inputs[i], offsets);
       return { ...result, ...(redacted && { redacted: redacted[i] }), ...(mapping && { mapping }) };
@@ -134,10 +136,17 @@ export class Selector {
     return texts.map((text, i) => redactSpans(text, lookalikes[i].concat(spans[i]), numbering));
   }
 
-  private tag(inputs: readonly Input[]): Promise<RuledTagging[]> {
-    const { redact = false, abstain } = this.options;
-    const asked: RuledOptions = { abstain, doubts: redact !== false, [ALL_FOUND]: redact !== false };
-    return this.tagger.predictMany(inputs, asked);
+  private async tag(inputs: readonly Input[]): Promise<RuledTagging[]> {
+    const { redact, abstain } = this.options;
+    if (!redact) return this.tagger.predictMany(inputs, { abstain });
+    const asked: RuledOptions = { abstain, uncertainTokens: true, [ALL_FOUND]: true };
+    const read = inputs.map(withoutControlSequences);
+    const taggings = await this.tagger.predictMany(read, asked);
+    for (const [i, input] of inputs.entries()) {
+      if (read[i] === input) continue;
+      for (const one of taggings[i].entities) Object.assign(one, { text: textOf(input).slice(one.start, one.end) });
+    }
+    return taggings;
   }
 
   private mappedValues(): KnownValues {
@@ -151,8 +160,14 @@ export class Selector {
    * the index of values lasts only for this call, since beside the mapping it would double a long text's memory.
    */
   private spansIn(inputs: readonly Input[], taggings: readonly RuledTagging[], known?: KnownValues): Found[][] {
-    if (this.numbering) return spansToHide(inputs, taggings, this.policy, known ?? this.mappedValues());
-    return inputs.map((input, i) => spansToHide([input], [taggings[i]], this.policy, new KnownValues())[0]);
+    const read = inputs.map(withoutControlSequences);
+    const hidden = this.numbering
+      ? spansToHide(read, taggings, this.policy, known ?? this.mappedValues())
+      : read.map((input, i) => spansToHide([input], [taggings[i]], this.policy, new KnownValues())[0]);
+    return hidden.map((spans, i) => {
+      const text = textOf(inputs[i]);
+      return read[i] === inputs[i] ? spans : outside(spans, controlSequencesIn(text), text);
+    });
   }
 }
 

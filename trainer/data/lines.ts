@@ -1,6 +1,6 @@
 import { SpanletError } from "../../shared/errors.ts";
 import type { Origin } from "./example.ts";
-import { readText, type TextFile, type TextOptions } from "./text.ts";
+import { streamText, type TextFile, type TextOptions } from "./text.ts";
 
 /** The most characters in one line: three times the length of "War and Peace". */
 export const LONGEST_LINE = 10_000_000;
@@ -28,7 +28,7 @@ export async function* readLines(path: string, options?: TextOptions): AsyncGene
   let lineBreak: string | undefined;
   let unfinished = "";
   let count = 0;
-  for await (const piece of readText(path, options)) {
+  for await (const piece of streamText(path, options)) {
     if (lineBreak === undefined && /\n|\r./s.test(piece)) lineBreak = lineBreakOf(piece);
     const lines = piece.split(lineBreak ?? "\n");
     lines[0] = unfinished + lines[0];

@@ -58,7 +58,7 @@ export async function* readBytes(path: string, limit = LARGEST_FILE): AsyncGener
 }
 
 /** The text of a file, unpacked and decoded, in pieces as they arrive. */
-export async function* readText(
+export async function* streamText(
   path: string,
   { encoding }: TextOptions = {},
   limit = Infinity,
@@ -87,6 +87,6 @@ export interface TextFile {
 /** Reads a whole file. One past the limit is refused before any of it is parsed. */
 export async function readTextFile(path: string, options?: TextOptions, limit = LARGEST_FILE): Promise<TextFile> {
   const pieces: string[] = [];
-  for await (const piece of readText(path, options, limit)) pieces.push(piece);
+  for await (const piece of streamText(path, options, limit)) pieces.push(piece);
   return { path, text: pieces.join("") };
 }

@@ -4,8 +4,8 @@ import type { Example } from "../data/example.ts";
 import { Fingerprints } from "../data/fingerprints.ts";
 import { firstCopies } from "../data/twins.ts";
 import { inputOf, predictAll, predictInBatches } from "../evaluation/scoring/results.ts";
-import { PoolDoubts } from "./choose.ts";
-import { doubtsOf } from "./doubts.ts";
+import { PoolUncertainty } from "./choose.ts";
+import { uncertaintyOf } from "./uncertainty.ts";
 
 export interface SuggestOptions {
   /** How many texts to choose: 100 by default. */
@@ -28,7 +28,7 @@ function freshTexts(pool: readonly Example[], labelled: readonly Pick<Example, "
   return pool.filter(({ text }, i) => copies[labelled.length + i] === labelled.length + i && text.trim() !== "");
 }
 
-/** The texts of a pool that are most worth labelling next, the best first: those that the model doubts, unlike each other. */
+/** The texts of a pool that are most worth labelling next, the best first: those that the model is unsure of, unlike each other. */
 export async function suggest(
   model: Tagger | Classifier,
   pool: readonly Example[],
@@ -39,11 +39,11 @@ export async function suggest(
   }
   if (!Number.isInteger(count) || count < 1) throw new SpanletError(`"count" is ${count}, but must be 1 or more.`);
   const fresh = freshTexts(pool, labelled);
-  const doubts = new PoolDoubts();
+  const uncertainties = new PoolUncertainty();
   for await (const answers of predictInBatches(model, fresh.map(inputOf), { details: true })) {
-    for (const answer of answers) doubts.add(doubtsOf(fresh[doubts.size].text, answer));
+    for (const answer of answers) uncertainties.add(uncertaintyOf(fresh[uncertainties.size].text, answer));
   }
-  const chosen = doubts.choose(count).map((text) => fresh[text]);
+  const chosen = uncertainties.choose(count).map((text) => fresh[text]);
   const predictions = await predictAll(model, chosen.map(inputOf));
   return chosen.map((example, i) => ({ example, prediction: predictions[i] }));
 }

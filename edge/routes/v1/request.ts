@@ -29,7 +29,7 @@ const taggerFields = () => ({
   ),
 });
 
-function doubtFields() {
+function confidenceFields() {
   const min_score = described(
     "Entities that score less are neither returned nor redacted. If the best class scores less, the label is null.",
     between(z.number(), 0, 1),
@@ -68,7 +68,7 @@ export const predictRequest = z.lazy(() =>
     z.strictObject({
       ...inputFields(),
       ...only(["ner"], taggerFields()),
-      ...doubtFields(),
+      ...confidenceFields(),
       ...languageFields(),
       ...only(["qa"], readerFields()),
     }),

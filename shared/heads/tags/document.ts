@@ -14,12 +14,12 @@ import type { Scored } from "../classes/branches.ts";
 import { insideCompound } from "./compounds.ts";
 import { encourageConsistency } from "./consistency.ts";
 import type { Decoder } from "./decoder.ts";
-import { doubtsOf } from "./doubts.ts";
 import type { TagsHead } from "./head.ts";
 import type { Emitted, InnerLayer } from "./inner-layer.ts";
 import { layersOf, outerFirst } from "./nesting.ts";
 import type { TagSet } from "./tag-set.ts";
 import type { TextClasses } from "./text-classes.ts";
+import { uncertainTokensOf } from "./uncertain-tokens.ts";
 
 /** How a model reads text. One that does not see gaps cannot tell where a sentence ends, so it is given one at a time. */
 export type TextHandling = Partial<Pick<Embedder, "gaps" | "cuts"> & Pick<TagsHead, "consistency" | "wholeCompounds">>;
@@ -68,7 +68,7 @@ export class Document implements Reading {
   private readonly innerSpans: ScoredSpan[] = [];
   private readonly classScores: Scored | undefined;
   private readonly candidates: ScoredSpan[] = [];
-  private readonly doubts: ScoredSpan[] = [];
+  private readonly uncertainTokens: ScoredSpan[] = [];
   private readonly tokenScores: number[] = [];
   /** Where the last window ended. */
   private edge = 0;
@@ -101,7 +101,7 @@ export class Document implements Reading {
   collect(window: Window, outputs: Outputs, sequence: number, row: number): void {
     const { name, consistency, inner, classes } = this.readout;
     const { from, to, first, last } = window;
-    const { details, doubts } = this.options;
+    const { details, uncertainTokens } = this.options;
     const { size } = this.readout.decoder.tags;
     const emissions = outputs[name].subarray(row * size, (row + to - from) * size);
     const narrow = this.classScores && classes?.collect(this.classScores, window, outputs, sequence, emissions);
@@ -116,7 +116,7 @@ export class Document implements Reading {
     });
     if (consistency) encourageConsistency(scores, window, tags, consistency);
     this.keepWordsWhole(scores, from, to, tags, this.readout.wholeCompounds);
-    const tokenScores: number[] | undefined = details || doubts ? [] : undefined;
+    const tokenScores: number[] | undefined = details || uncertainTokens ? [] : undefined;
     const emitted: Emitted | undefined = inner && {
       outputs,
       offset: row - from,
@@ -130,8 +130,8 @@ export class Document implements Reading {
     }
     this.edge = to;
     const isOwn = ({ start }: ScoredSpan): boolean => start >= first && start < last;
-    if (tokenScores && doubts)
-      this.doubts.push(...doubtsOf(scores, decoder, decoded, tokenScores).map(shifted).filter(isOwn));
+    if (tokenScores && uncertainTokens)
+      this.uncertainTokens.push(...uncertainTokensOf(scores, decoder, decoded, tokenScores).map(shifted).filter(isOwn));
     if (tokenScores && details) this.tokenScores.push(...tokenScores.slice(first - from, last - from).map(rounded));
     if (this.options.candidates) this.candidates.push(...decoder.candidates(scores).map(shifted).filter(isOwn));
   }
@@ -139,7 +139,7 @@ export class Document implements Reading {
   result(): Tagging {
     const { source, tokens, plain, given, classScores, innerSpans } = this;
     const spans = innerSpans.length > 0 ? this.spans.concat(innerSpans).sort(outerFirst) : this.spans;
-    const { offsets = "utf16", details, candidates, doubts } = this.options;
+    const { offsets = "utf16", details, candidates, uncertainTokens } = this.options;
     const convert = offsetConverter(source, offsets);
     const startOf = (token: number): number => plain.sourceStart(tokens.starts[token]);
     const endOf = (token: number): number => plain.sourceEnd(tokens.ends[token]);
@@ -157,10 +157,10 @@ export class Document implements Reading {
       tagging.tokenOffsets = tokens.starts.map((_, token) => [convert(startOf(token)), convert(endOf(token))]);
     }
     if (candidates) tagging.candidates = this.candidates.map(entityOf);
-    if (doubts) {
-      // Every token may be in doubt, so each span is let go as it is converted.
-      const rest = this.doubts.reverse();
-      tagging.doubts = Array.from({ length: rest.length }, () => entityOf(rest.pop() as ScoredSpan));
+    if (uncertainTokens) {
+      // Every token may be uncertain, so each span is let go as it is converted.
+      const rest = this.uncertainTokens.reverse();
+      tagging.uncertainTokens = Array.from({ length: rest.length }, () => entityOf(rest.pop() as ScoredSpan));
     }
     if (given) {
       const [tags, ...innerTags] = layersOf(spans).map((layer) =>

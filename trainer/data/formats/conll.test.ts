@@ -95,6 +95,11 @@ test("an inner column of tags gives nested entities, which are written back as t
   expect(marked(await readOne("a.conll", NESTED, { labelColumn: "2" }))[0]).toBe("[Bank of Riga ORG]");
 });
 
+test.each(["\n", "\r\n", "\r"])("a .tsv with an inner column is CoNLL when its lines end in %j", async (ending) => {
+  const dataset = await readOne("a.tsv", NESTED.replaceAll(" ", "\t").replaceAll("\n", ending));
+  expect(marked(dataset)).toEqual(["[Bank of [Riga LOC] ORG]", "[Ida PER] sails"]);
+});
+
 test("GermEval's own layout numbers its tokens, and has a comment before each sentence", async () => {
   const comment = "#\thttp://example.org\t[2009-10-17]\n";
   const first = "1\tDie\tO\tO\n2\tBank\tB-ORG\tO\n3\tvon\tI-ORG\tO\n4\tKöln\tI-ORG\tB-LOC\n5\tschloss\tO\tO\n\n";

@@ -80,7 +80,8 @@ export function isConll(file: TextFile, options: DataOptions): boolean {
   const single = shareOf(layout.rows, (row) => !row.some((cell) => cell.includes(" "))) > 0.7;
   const even = layout.numbered || shareOf(layout.rows, (row) => row.length === layout.width) > 0.6;
   // Where no blank line ends a sentence, or a column is named for it, that column numbers the sentences of a table.
-  const unbroken = layout.width > 2 && layout.tabs && !/\n[ \t\r]*\n/.test(file.text.slice(0, 1e5).trim());
+  const unbroken =
+    layout.width > 2 && layout.tabs && !/\n[ \t\r]*\n|\r[ \t]*\r(?!\n)/.test(file.text.slice(0, 1e5).trim());
   if (!layout.conllu && (unbroken || layout.header?.some((name) => /^sent/i.test(name)))) return false;
   return layout.conllu || (layout.width > 1 && single && even && tagColumns(layout).length > 0);
 }

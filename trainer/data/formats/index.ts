@@ -1,7 +1,7 @@
 import type { DataOptions, FormatName } from "../options.ts";
 import { unreadLabels } from "../problems.ts";
 import type { Draft, Reader, Reading } from "../records/reader.ts";
-import { readText, readTextFile, type TextFile, unpackedName } from "../text.ts";
+import { readTextFile, streamText, type TextFile, unpackedName } from "../text.ts";
 import { isBsnlp, readBsnlp } from "./bsnlp.ts";
 import { isConll, readConll } from "./conll.ts";
 import { readJson } from "./json.ts";
@@ -74,7 +74,7 @@ const formatByName = (path: string): FormatName | undefined =>
 /** Whether a file that belongs to no set is plain text, judged by its name and its beginning, so that it can be streamed. */
 export async function isPlainText(path: string, options: DataOptions): Promise<boolean> {
   if (formatByName(path) || NOT_READ.test(unpackedName(path))) return false;
-  for await (const text of readText(path, options)) return formatOf({ path, text }, undefined, options) === "text";
+  for await (const text of streamText(path, options)) return formatOf({ path, text }, undefined, options) === "text";
   return true;
 }
 

@@ -118,7 +118,7 @@ function compare(
 }
 
 /** Says what is wrong if the file's offsets as a whole fit another convention, or fit none. */
-function diagnose(records: readonly Annotated[], given: Convention, doubtful: boolean): string | undefined {
+function diagnose(records: readonly Annotated[], given: Convention, ambiguous: boolean): string | undefined {
   const now = misfitShare(records, given);
   if (!given.inclusive && now > 0.5 && misfitShare(records, { ...given, inclusive: true }) <= now / 10) {
     return "the ends look inclusive: each span stops one character short. Pass --inclusive-ends.";
@@ -127,7 +127,7 @@ function diagnose(records: readonly Annotated[], given: Convention, doubtful: bo
     const fit = compare(records, given, { unit });
     const [theirs, ours] = [UNIT_NAMES[unit], UNIT_NAMES[given.unit]];
     if (fit === "better") return `the offsets seem to count ${theirs}, not ${ours}. Pass --span-offsets ${unit}.`;
-    if (fit && doubtful && unit === "utf16") {
+    if (fit && ambiguous && unit === "utf16") {
       return `the offsets could count ${ours}, or ${theirs} as doccano's do. Pass --span-offsets ${given.unit} or utf16.`;
     }
   }
@@ -157,19 +157,19 @@ function describeMisfit({ text }: Annotated, span: WrittenSpan, convention: Conv
 /**
  * Puts the spans of one file onto their texts. Where the file gives each span's words, they settle what its offsets
  * count. Where it does not, offsets that look shifted are an error and never a guess. So are
- * those of a `doubtful` file, if code points and UTF-16 units differ and fit it equally well.
+ * those of an `ambiguous` file, if code points and UTF-16 units differ and fit it equally well.
  */
 export function* placeSpans(
   records: readonly Annotated[],
   { options, problems, explain }: Reading,
-  doubtful = false,
+  ambiguous = false,
 ): Generator<Draft> {
   const stated: Convention = { unit: options.spanOffsets ?? "codepoint", inclusive: options.inclusiveEnds ?? false };
   const annotated = records.filter(({ spans }) => spans?.length);
   const folded = compare(annotated, stated, { folded: true }) === "better";
   if (folded) explain("offsets count CRLF as one character");
   const given = { ...stated, folded };
-  const diagnosis = diagnose(annotated, given, doubtful);
+  const diagnosis = diagnose(annotated, given, ambiguous);
   if (diagnosis) problems.add("shifted-offsets", annotated[0].origin, diagnosis);
   for (const record of records) {
     const spans = record.spans && settled(record, given);

@@ -137,6 +137,6 @@ export function readRecords(all: readonly Entry[], given: Reading, columns?: rea
   }
   if (!roles.spans?.length) return drafts;
   // Older exports of doccano, which counts UTF-16 units, have nothing but an id to tell them by.
-  const doubtful = "id" in entries[0].record && !reading.options.spanOffsets;
-  return placeSpans(drafts, reading, doubtful);
+  const ambiguous = "id" in entries[0].record && !reading.options.spanOffsets;
+  return placeSpans(drafts, reading, ambiguous);
 }

@@ -78,7 +78,7 @@ function fromShortLabelStudio(all: readonly Entry[], { problems }: Reading): Exp
 }
 
 /** A row of Prodigy that asks whether the whole text has one class. */
-const isYesOrNo = ({ record: { label, accept, spans, answer, _view_id } }: Entry): boolean =>
+const isBinaryQuestion = ({ record: { label, accept, spans, answer, _view_id } }: Entry): boolean =>
   typeof label === "string" &&
   !accept &&
   (answer === "accept" || answer === "reject") &&
@@ -97,7 +97,7 @@ function fromYesOrNo(rows: readonly Entry[]): Entry[] {
 
 function fromProdigy(all: readonly Entry[], { problems }: Reading): Export {
   const accepted = all.flatMap((entry) => {
-    if (isYesOrNo(entry)) return [];
+    if (isBinaryQuestion(entry)) return [];
     const { answer } = entry.record;
     // Prodigy leaves out `spans` where it was accepted that there are none.
     if (answer !== "reject" && answer !== "ignore")
@@ -107,7 +107,7 @@ function fromProdigy(all: readonly Entry[], { problems }: Reading): Export {
     problems.add("rejected", entry.origin, `the answer is ${quote(answer)}.`);
     return [];
   });
-  return { entries: [...fromYesOrNo(all.filter(isYesOrNo)), ...accepted] };
+  return { entries: [...fromYesOrNo(all.filter(isBinaryQuestion)), ...accepted] };
 }
 
 /** Where some tools keep the text: Label Studio before annotation, Argilla, and the DSTC8 and PolyAI dialogue sets. */

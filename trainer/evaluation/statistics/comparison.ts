@@ -31,7 +31,7 @@ export interface Comparison {
 }
 
 /** A model and its results. */
-export interface Entrant {
+export interface AssessedModel {
   readonly model: Tagger | Classifier;
   readonly assessment: Assessment;
 }
@@ -58,7 +58,7 @@ function labelChanges(before: Assessment, after: Assessment): LabelChange[] {
   return sort(changes, (one) => one.after - one.before);
 }
 
-export function compare(ours: Entrant, baseline: Entrant): Comparison {
+export function compare(ours: AssessedModel, baseline: AssessedModel): Comparison {
   const [after, before] = [
     narrowed(ours.assessment, baseline.assessment),
     narrowed(baseline.assessment, ours.assessment),

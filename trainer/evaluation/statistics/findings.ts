@@ -8,7 +8,7 @@ import { quote } from "../../data/problems.ts";
 import { suitedTo, withBothLabels } from "../../data/task.ts";
 import { type Assessment, type AssessOptions, assess, partsOf } from "../scoring/evaluate.ts";
 import { type ThresholdScores, thresholdsOf } from "../scoring/thresholds.ts";
-import { allLabelsOf, type Comparison, compare, type Entrant } from "./comparison.ts";
+import { type AssessedModel, allLabelsOf, type Comparison, compare } from "./comparison.ts";
 import { type Headline, headlinesOf } from "./headlines.ts";
 import { type Sample, sampleOf } from "./sample.ts";
 
@@ -36,7 +36,11 @@ export const someOf = (labels: readonly string[]): string =>
   labels.slice(0, SHOWN_LABELS).map(quote).join(", ") + (labels.length > SHOWN_LABELS ? ", …" : "");
 
 /** A model with both heads is scored on whichever kinds of label the data has. */
-async function enter(model: Tagger | Classifier, all: readonly Example[], options: AssessOptions): Promise<Entrant> {
+async function assessModel(
+  model: Tagger | Classifier,
+  all: readonly Example[],
+  options: AssessOptions,
+): Promise<AssessedModel> {
   const scored = all.some(({ spans }) => spans) ? model : (asClassifier(model) ?? model);
   const examples = suitedTo(
     scored.task,
@@ -47,7 +51,7 @@ async function enter(model: Tagger | Classifier, all: readonly Example[], option
 }
 
 /** A score that is low only because the model and the data disagree on what to label would mislead. */
-function warningsOf({ model, assessment }: Entrant): string[] {
+function warningsOf({ model, assessment }: AssessedModel): string[] {
   const classes = partsOf(assessment).find((part) => part.task === "classify");
   const counted = assessment.examples.map((one, i) => (classes?.verdicts[i].outOfScope ? { ...one, labels: [] } : one));
   const known = new Set(allLabelsOf(model));
@@ -84,7 +88,7 @@ export async function evaluate(
   }
   // A class that either model has is in scope for both, so that losing one cannot pass for abstaining well.
   const scope = [model, baseline].flatMap((one) => (one && asClassifier(one)?.labels) ?? []);
-  const ours = await enter(model, examples, { ...given, scope });
+  const ours = await assessModel(model, examples, { ...given, scope });
   const { assessment } = ours;
   const sample = sampleOf([assessment]);
   return {
@@ -92,7 +96,7 @@ export async function evaluate(
     headlines: headlinesOf(sample),
     resampled: { unit: sample.unit, count: sample.sides[0].length },
     thresholds: partsOf(assessment).map(thresholdsOf),
-    comparison: baseline && compare(ours, await enter(baseline, examples, { ...given, scope })),
+    comparison: baseline && compare(ours, await assessModel(baseline, examples, { ...given, scope })),
     warnings: warningsOf(ours),
   };
 }

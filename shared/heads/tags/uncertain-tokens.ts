@@ -2,7 +2,7 @@ import type { ScoredSpan } from "../../text/schemes.ts";
 import type { Decoder } from "./decoder.ts";
 import type { TagSet } from "./tag-set.ts";
 
-/** A token that is less likely than this to lie in an entity is not in doubt. */
+/** A token that is less likely than this to lie in an entity is not listed. */
 const FLOOR = 0.01;
 
 /** From this score on, a token's label is worth a second pass over the window. */
@@ -27,13 +27,13 @@ function guessAt(token: number, emissions: Float32Array, tags: TagSet): string {
  * The tokens of a window that lie outside its best path's `spans`, and yet may be part of an entity. Each has that
  * probability as its score. `tokenScores` are those of the best path's tags.
  */
-export function doubtsOf(
+export function uncertainTokensOf(
   emissions: Float32Array,
   decoder: Decoder,
   spans: readonly ScoredSpan[],
   tokenScores: readonly number[],
 ): ScoredSpan[] {
-  const doubts: ScoredSpan[] = [];
+  const uncertainTokens: ScoredSpan[] = [];
   let candidates: ScoredSpan[] | undefined;
   for (let token = 0, next = 0; token < tokenScores.length; token++) {
     const score = 1 - tokenScores[token];
@@ -42,7 +42,12 @@ export function doubtsOf(
     if (next < spans.length && spans[next].start <= token) continue;
     if (score >= WORTH_A_PASS) candidates ??= decoder.candidates(emissions);
     const likeliest = candidates && score >= WORTH_A_PASS ? likeliestAt(token, candidates) : undefined;
-    doubts.push({ start: token, end: token + 1, label: likeliest ?? guessAt(token, emissions, decoder.tags), score });
+    uncertainTokens.push({
+      start: token,
+      end: token + 1,
+      label: likeliest ?? guessAt(token, emissions, decoder.tags),
+      score,
+    });
   }
-  return doubts;
+  return uncertainTokens;
 }
