@@ -6,12 +6,10 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { sum } from "d3-array";
 import { labelsOf } from "../trainer/data/example.ts";
 import type { DataOptions } from "../trainer/data/options.ts";
 import { type Dataset, readData } from "../trainer/data/read.ts";
-
-const sum = <Item>(items: readonly Item[], of: (item: Item) => number): number =>
-  items.reduce((all, item) => all + of(item), 0);
 
 /** What a corpus's own count includes is what was kept, and what was left out and accounted for. */
 const MEASURES = {

@@ -56,7 +56,7 @@ async function pointOf(method: string, model: Tagger | Classifier, labelled: rea
 }
 
 async function simulate(seed: number): Promise<Point[]> {
-  const shuffled = Array.from(new Random(seed, "pool").permutation(corpus.length), (i) => corpus[i]);
+  const shuffled = new Random(seed, "pool").shuffled(corpus);
   const [dev, pool] = [shuffled.slice(0, CALIBRATION), shuffled.slice(CALIBRATION, CALIBRATION + POOL)];
   const random = pool.slice(0, LAST);
   const points = [await pointOf("random", await modelFrom(random, dev, seed), random)];

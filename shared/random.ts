@@ -35,4 +35,8 @@ export class Random {
     }
     return order;
   }
+
+  shuffled<Item>(items: readonly Item[]): Item[] {
+    return Array.from(this.permutation(items.length), (i) => items[i]);
+  }
 }

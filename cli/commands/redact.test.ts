@@ -27,8 +27,12 @@ test("a private mapping carries placeholders from file to file, and restores the
 });
 
 test("a mapping may be an empty file at first, or have a byte order mark", async () => {
-  const { run } = commandsIn({ redact }, { "a.csv": TABLE, empty: "", marked: '\ufeff{"[IP_7]": "203.0.113.7"}' });
+  const { run, folder } = commandsIn(
+    { redact },
+    { "a.csv": TABLE, empty: "", marked: '\ufeff{"[IP_7]": "203.0.113.7"}' },
+  );
   expect((await run("redact @/a.csv --mapping @/empty")).out).toContain("[IP_1]");
+  if (process.platform !== "win32") expect(statSync(join(folder, "empty")).mode & 0o777).toBe(0o600);
   expect((await run("redact @/a.csv --mapping @/marked")).out).toContain("[IP_7]");
 });
 

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { SpanletError } from "../../shared/errors.ts";
 import { checkMapping, type Mapping } from "../../shared/redaction/restore.ts";
-import { commit, fileError, stage } from "../../trainer/system/files.ts";
+import { commit, fileError, stage, writing } from "../../trainer/system/files.ts";
 
 const OWNER_ONLY_UMASK = 0o077;
 
@@ -29,6 +29,9 @@ export function readMapping(path: string, mustExist: boolean): Mapping {
 export function writeMapping(path: string, mapping: Mapping): void {
   const umask = process.umask(OWNER_ONLY_UMASK);
   try {
+    // An empty file is as good as new, and may have come from `touch`.
+    const old = writing(path, () => statSync(path, { throwIfNoEntry: false }));
+    if (old?.isFile() && old.size === 0) writing(path, () => chmodSync(path, 0o666 & ~OWNER_ONLY_UMASK));
     commit([stage(path, `${JSON.stringify(mapping, null, 2)}\n`)]);
   } finally {
     process.umask(umask);

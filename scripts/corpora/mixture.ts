@@ -25,8 +25,7 @@ export async function unmeasuredTest(more: readonly Example[] = []): Promise<Tes
 
 /** What is taken of each kind goes into the `parts`, in random order, and the remainder into `rest`. */
 export function mix(name: string, kinds: readonly Kind[], test: Test): { parts: string[][]; rest: string[] } {
-  const shuffled = (items: readonly string[]): string[] =>
-    Array.from(new Random(name).permutation(items.length), (i) => items[i]);
+  const shuffled = (items: readonly string[]): string[] => new Random(name).shuffled(items);
   const [main, rest]: string[][] = [[], []];
   for (const [examples, most] of kinds) {
     let words = 0;

@@ -1,6 +1,7 @@
 // The corpora in other languages than English, with people, places and organisations under the same three labels.
 
 import { rollup } from "d3-array";
+import { outermost } from "../../shared/heads/tags/nesting.ts";
 import type { Example } from "../../trainer/data/example.ts";
 import { splitExamples } from "../../trainer/data/split.ts";
 import { raw, read } from "./files.ts";
@@ -15,19 +16,11 @@ const TREEBANKS = {
 
 const mapLabel = ["PER=PER", "LOC=LOC", "ORG=ORG", "Person=PER", "Location=LOC", "Organization=ORG", "*="];
 
-/** Leaves out the spans that lie inside another. */
-const outermost = (example: Example): Example => ({
-  ...example,
-  spans: example.spans?.filter(
-    (span, _, all) => !all.some((other) => other !== span && other.start <= span.start && span.end <= other.end),
-  ),
-});
-
 export type Labelled = Record<"de" | "fr" | keyof typeof TREEBANKS, Example[]>;
 
 export async function labelledSets(part: "train" | "dev"): Promise<Labelled> {
   const outer = async (paths: string[], labelColumn?: string): Promise<Example[]> =>
-    (await read(paths, { mapLabel, labelColumn })).map(outermost);
+    (await read(paths, { mapLabel, labelColumn })).map((one) => ({ ...one, spans: one.spans && outermost(one.spans) }));
   // WiNER has no split of its own.
   const french = splitExamples(
     await outer(["2016", "2017", "2018"].map((year) => `winer-fr/${year}/*/*.ann`)),

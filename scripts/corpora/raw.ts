@@ -17,7 +17,7 @@ import { ENGLISH_WIKIPEDIA, GUM, NEREL, RUSSIAN_PROSE } from "./sources.ts";
 export function richInNames(texts: readonly Example[], density: number): Example[] {
   const seen = new Map<string, number>();
   const sentences = texts.flatMap(sentencesOf);
-  return Array.from(new Random("sentences").permutation(sentences.length), (i) => sentences[i]).filter(({ text }) => {
+  return new Random("sentences").shuffled(sentences).filter(({ text }) => {
     const { length } = text.split(" ");
     const names = text.match(/(?<=[ («"])\p{Lu}\p{L}+/gu) ?? [];
     if (length > 40 || sum(names, (name) => 1 / (1 + (seen.get(name) ?? 0))) < density * Math.max(12, length))

@@ -19,7 +19,7 @@ export async function twitter(): Promise<void> {
     dev: withId((id) => id % 10 === 1),
     test: withId((id) => id % 5 === 0),
   });
-  const shuffled = Array.from(new Random("rows").permutation(rows.length), (row) => rows[row]);
+  const shuffled = new Random("rows").shuffled(rows);
   const share = (from: number, to: number): Example[] => shuffled.slice(from * rows.length, to * rows.length);
   await write("twitter-by-row", { train: share(0, 0.6), dev: share(0.6, 0.8), test: share(0.8, 1) });
 }
@@ -27,6 +27,6 @@ export async function twitter(): Promise<void> {
 /** As little labelled data as users tend to have. */
 export async function spanish(): Promise<void> {
   const sentences = await read(["conll2002-es/esp.train"]);
-  const drawn = new Random("spanish").permutation(sentences.length).slice(0, 1000);
-  await write("conll2002-es", { "train-1000": Array.from(drawn, (i) => sentences[i]) });
+  const drawn = new Random("spanish").shuffled(sentences).slice(0, 1000);
+  await write("conll2002-es", { "train-1000": drawn });
 }

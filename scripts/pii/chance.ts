@@ -14,4 +14,4 @@ export const pick = <T>(choices: ArrayLike<T>): T => choices[between(0, choices.
 export const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
-export const shuffled = <T>(items: readonly T[]): T[] => Array.from(random.permutation(items.length), (i) => items[i]);
+export const shuffled = <T>(items: readonly T[]): T[] => random.shuffled(items);

@@ -13,7 +13,8 @@ import { hiddenSpans, selectEntities } from "../../shared/rules/select.ts";
 import type { Range } from "../../shared/text/markup.ts";
 import { exposureOf, scoreRedaction } from "../../trainer/evaluation/scoring/redaction.ts";
 import { openModel } from "../../trainer/loading/open-model.ts";
-import { type Case, inUtf16, SETS, withUnlabelled } from "./sets.ts";
+import { inUtf16 } from "../offsets.ts";
+import { type Case, SETS, withUnlabelled } from "./sets.ts";
 
 interface Run {
   readonly hidden: readonly (readonly Range[])[];

@@ -4,6 +4,7 @@ import type { Span } from "../../shared/text/schemes.ts";
 import { readLines } from "../../trainer/data/lines.ts";
 import { raw, read } from "../corpora/files.ts";
 import { ewt } from "../corpora/sources.ts";
+import { inUtf16 } from "../offsets.ts";
 
 export interface Case {
   readonly text: string;
@@ -28,15 +29,6 @@ export function withUnlabelled({ text, spans }: Case): Pick<Case, "text"> & { sp
     }
   }
   return { text, spans: all };
-}
-
-/** Python's offsets as JavaScript's. */
-export function inUtf16<S extends Pick<Span, "start" | "end">>(text: string, spans: readonly S[]): S[] {
-  const characters = [...text];
-  const convert = (offset: number): number => characters.slice(0, offset).join("").length;
-  return spans.map((span) =>
-    characters.length === text.length ? span : { ...span, start: convert(span.start), end: convert(span.end) },
-  );
 }
 
 async function records<Row>(path: string): Promise<Row[]> {
@@ -70,8 +62,8 @@ async function kiji(): Promise<Case[]> {
   }));
 }
 
-const names = async (): Promise<Case[]> =>
-  (await read([ewt("test")], { mapLabel: ["PER=PER", "*="] })).map(({ text, spans = [] }) => ({
+const names = async (part: "dev" | "test"): Promise<Case[]> =>
+  (await read([ewt(part)], { mapLabel: ["PER=PER", "*="] })).map(({ text, spans = [] }) => ({
     text,
     spans: spans.map((span) => ({ ...span, direct: true })),
   }));
@@ -80,12 +72,12 @@ const harmless = async (): Promise<Case[]> =>
   (await raw(["banking77/test.csv"])).map(({ text }) => ({ text, spans: [] }));
 
 export const SETS: Record<"dev" | "test", Record<string, () => Promise<Case[]>>> = {
-  dev: { "pii-anon, technology": () => anon("technology") },
+  dev: { "pii-anon, technology": () => anon("technology"), "EWT, names": () => names("dev") },
   test: {
     "pii-anon, legal": () => anon("legal"),
     "pii-anon, adversarial": () => anon("adversarial"),
     "pii-kiji": kiji,
-    "EWT, names": names,
+    "EWT, names": () => names("test"),
     banking77: harmless,
   },
 };

@@ -11,6 +11,7 @@ import { inputOf, predictAll } from "../../trainer/evaluation/scoring/results.ts
 import { scoreSpans } from "../../trainer/evaluation/scoring/spans.ts";
 import { openModel } from "../../trainer/loading/open-model.ts";
 import { percent, table } from "../../trainer/system/terminal.ts";
+import { inUtf16 } from "../offsets.ts";
 
 const LABELS: Record<string, string> = { PER: "PER", PERSON: "PER", LOC: "LOC", GPE: "LOC", FAC: "LOC", ORG: "ORG" };
 
@@ -42,12 +43,7 @@ function spacyEntities(): Span[][] {
   return output
     .trim()
     .split("\n")
-    .map((line, i) => {
-      // Python counts code points.
-      const characters = [...examples[i].text];
-      const offset = (count: number): number => characters.slice(0, count).join("").length;
-      return JSON.parse(line).map(({ start, end, label }: Span) => ({ start: offset(start), end: offset(end), label }));
-    });
+    .map((line, i) => inUtf16<Span>(examples[i].text, JSON.parse(line)));
 }
 
 const rows = [["Model", "F1", "Precision", "Recall", "PER", "LOC", "ORG"], row(peer, spacyEntities())];

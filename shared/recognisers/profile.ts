@@ -6,7 +6,8 @@ const SITES =
 const HOMES = "(?:/home/|/Users/|:\\\\{1,2}Users\\\\{1,2})";
 /** On these sites, a longer path is a project's, whose owner is as often a company. */
 const CODE_SITES = "(?:github|gitlab)\\.com/(?=[\\w-]{1,39}/?(?![\\w/-]))";
-const PARAMETERS = "[?&](?:user(?:_?[nN]ame)?|login|(?:first|last|full|given|family|sur)_?[nN]ame|[fl]name)=";
+const PARAMETERS =
+  "[?&](?:user(?:_?[nN]ame)?|login|(?:first|last|full|given|family|sur)_?[nN]ame|[fl]name|name(?==[A-Z][a-z]+(?:\\+|%20)[A-Z]))=";
 const PROFILE = new RegExp(
   `(?:(?<![\\w-])(?:${SITES}|${CODE_SITES})|(?<![\\w.-]{2})${HOMES}|${PARAMETERS})([\\w%+-]{1,64}(?:\\.[\\w-]{1,32}){0,3})`,
   "g",

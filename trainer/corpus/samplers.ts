@@ -87,7 +87,7 @@ export function sentenceSampler({ texts }: Corpus, joining: Joining): Sampler {
       const runs = merged(single, random, (last, next, run) =>
         areNeighbours(last, next) ? joining[run > 1 ? "grow" : "start"] : 0,
       );
-      const shuffled = Array.from(random.permutation(runs.length), (run) => runs[run]);
+      const shuffled = random.shuffled(runs);
       return merged(shuffled, random, () => joining.strangers);
     },
   };

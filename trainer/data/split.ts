@@ -105,7 +105,7 @@ export function splitExamples(examples: readonly Example[], shares: readonly num
     ? [...WHOLE_DOCUMENTS, ...LOOSE_TEXTS]
     : [{ ...LOOSE_TEXTS[0], caveat: undefined }, LOOSE_TEXTS[1]]) {
     const clusters = clustersOf(examples, prints, ties);
-    const shuffled = Array.from(new Random(seed, "split").permutation(clusters.length), (i) => clusters[i]);
+    const shuffled = new Random(seed, "split").shuffled(clusters);
     // Large clusters go first, while the small ones can still make up for them.
     const bulk = (cluster: readonly number[]): number => Math.floor((20 * cluster.length) / examples.length);
     const dealt = deal(

@@ -23,7 +23,7 @@ export function streamedFeed(
   /** The block that a step falls in, with the range of its steps. */
   async function blockAt(step: number) {
     const epoch = Math.floor(step / stepsPerEpoch);
-    const order = Array.from(new Random(seed, "chunks", epoch).permutation(chunks.length), (i) => chunks[i]);
+    const order = new Random(seed, "chunks", epoch).shuffled(chunks);
     const blocks = range(0, order.length, BLOCK).map((first) => order.slice(first, first + BLOCK));
     const ends = Array.from(cumsum(blocks, stepsIn), (end) => epoch * stepsPerEpoch + end);
     const index = bisectRight(ends, step);
