@@ -54,6 +54,13 @@ export function misspelt(name: string): string {
   return chance(0.5) ? name.slice(0, at) + name.slice(at + 1) : name.replace(" ", pick(["", "_", ".", "\n"]));
 }
 
+/** A word with a letter repeated, dropped or out of place. */
+export function mistyped(word: string): string {
+  const at = between(1, word.length - 1);
+  const [before, letter, after] = [word.slice(0, at), word.charAt(at), word.slice(at + 1)];
+  return before + pick([letter.repeat(between(2, 4)), "", after.slice(0, 1) + letter]) + after.slice(between(0, 1));
+}
+
 const unaccented = (text: string): string => text.normalize("NFD").replace(/\p{M}/gu, "");
 
 /** `real` are people's whole names from labelled text, and `other` writes a first or a last name that Faker lacks. */

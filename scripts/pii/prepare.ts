@@ -1,5 +1,5 @@
 // Writes pii-en's training data into FOLDER/prepared/pii-en: real text, and text that is generated from the model-written
-// grammar in this folder.
+// grammar in this folder. It reads the sentences of Wikipedia that scripts/prepare-corpora.ts has chosen.
 //
 //   npx tsx scripts/pii/prepare.ts FOLDER [SCALE]
 
@@ -11,39 +11,49 @@ import { between, chance, pick, shuffled, times } from "./chance.ts";
 import { code, Grammar } from "./grammar.ts";
 import { type Labelled, marked, unmarked } from "./marked.ts";
 import { planted, roughened } from "./noise.ts";
-import { fake, misspelt, nameWriters } from "./people.ts";
+import { fake, misspelt, mistyped, nameWriters } from "./people.ts";
 import { type RealText, realText } from "./real.ts";
 import { recordWriters } from "./records.ts";
 
 /** How many texts of each kind there are at a scale of 1. */
 const COUNTS = {
-  generated: 104_000,
+  generated: 112_000,
   tweets: 13_000,
   encyclopaedia: 2000,
+  wikipedia: 16_000,
   news: 9000,
   lowerCase: 6000,
   bookings: 5000,
   comments: 14_000,
   turns: 9000,
 };
-/** How often the web text is used. The first copy keeps its names, and the second is cut into sentences. */
-const WEB_COPIES = 4;
+/** How often the web text is used. The first two copies keep their names, and every other one is cut into sentences. */
+const WEB_COPIES = 5;
 /** One text in so many is held out, to choose the epoch on. */
 const HELD_OUT = 40;
 
 function grammarOver(real: RealText): Grammar {
   const grammar = new Grammar(fileURLToPath(new URL("grammar", import.meta.url)), fake);
-  const people = [real.lowerCase, real.encyclopaedia, real.tweets, real.bookings].flat();
+  const people = [real.lowerCase, real.encyclopaedia, real.wikipedia, real.tweets, real.bookings].flat();
   const names = people.flatMap(({ text, spans }) =>
     spans.flatMap(({ start, end, label }) => (label === "PER" ? text.slice(start, end) : [])),
   );
   const plainNames = [...new Set(names)].filter((name) => /^\p{L}\p{Ll}{2,} \p{L}\p{Ll}{2,}$/u.test(name));
+  const acronyms = real.organisations.filter((name) => /^[A-Z]{3,6}$/.test(name));
   grammar.define({
     ...nameWriters(plainNames, (part) => grammar.write(`${part}.listed`)),
     ...recordWriters(grammar),
     "real.sentence": () => pick(real.plain),
     "real.news": () => marked(pick(real.news)),
     "misspelt.name": () => misspelt(grammar.write("whole.name")),
+    "misspelt.word": () => mistyped(fake("word.adjective")),
+    "spaced.name": () => [...grammar.write("whole.name")].join(" "),
+    "spaced.word": () => [...fake("word.verb").toUpperCase()].join(" "),
+    "real.acronym": () => pick(acronyms),
+    "real.organisation": () => pick(real.organisations),
+    "real.place": () => pick(real.places),
+    "real.product": () => pick(real.products),
+    "real.ailment": () => pick(real.ailments),
     "real.planted": () => planted(pick(real.plain), grammar.write("plantable")),
     "real.turn": () => marked(pick(real.turns)),
     "real.code": () => pick(real.code).trimEnd(),
@@ -112,8 +122,8 @@ const [train, dev] = [false, true].map((heldOut) => {
     times(Math.round((COUNTS[kind] * Number(scale)) / (heldOut ? HELD_OUT : 1)), make);
   const web = times(heldOut ? 1 : Math.ceil(WEB_COPIES * Number(scale)), (copy) =>
     real.web.flatMap((page) => {
-      const sentences = page.map((one) => (copy === 0 ? marked(one) : substituted(one, grammar)));
-      return copy === 1 ? sentences : passagesOf(sentences);
+      const sentences = page.map((one) => (copy < 2 ? marked(one) : substituted(one, grammar)));
+      return copy % 2 === 1 ? sentences : passagesOf(sentences);
     }),
   );
   const texts = [
@@ -122,7 +132,7 @@ const [train, dev] = [false, true].map((heldOut) => {
       roughened(grammar.write("document"), () => pick(pick(real.plain).match(/[a-z]{2,}/g) ?? ["so"])),
     ),
     ...many("comments", () => grammar.write("real.comment")),
-    ...(["tweets", "encyclopaedia", "news", "lowerCase", "bookings", "turns"] as const).flatMap((kind) =>
+    ...(["tweets", "encyclopaedia", "wikipedia", "news", "lowerCase", "bookings", "turns"] as const).flatMap((kind) =>
       many(kind, () => (chance(0.5) ? marked(pick(real[kind])) : substituted(pick(real[kind]), grammar))),
     ),
   ];

@@ -22,10 +22,21 @@ import {
   WIKIGOLD,
   WNUT,
 } from "../corpora/sources.ts";
+import { capitalised } from "./grammar.ts";
 import { type Labelled, marked, unmarked } from "./marked.ts";
 import { FAKER_NAMES } from "./people.ts";
 
 const PEOPLE = "PER person first_name last_name Artist Athlete Cleric OtherPER Politician Scientist SportsManager";
+
+/** The corpora's labels for what has a name and is no person. */
+const THINGS = {
+  organisations: "ORG corporation PrivateCorp PublicCorp CarManufacturer AerospaceManufacturer",
+  places: "LOC location HumanSettlement",
+  products: "product Software OtherPROD Vehicle Drink",
+  ailments: "Disease",
+};
+
+const WIKIPEDIA = "prepared/raw-en/wikipedia.jsonl";
 
 const SURE = 0.8;
 
@@ -33,7 +44,8 @@ const STREET =
   /\b\d+[A-Z]? (?:(?:[A-Z][a-z]*\.?|\d+(?:st|nd|rd|th)) ){1,4}(?:Street|Avenue|Road|Boulevard|Drive|Way|Lane|Court|Place|Parkway|Real|St|Ave|Rd|Blvd)\b(?: (?:North|South|East|West)\w*)?(?:,? (?:# ?|Suite )\d+\w?)?/g;
 const HANDLE = /(?<=(?<!\w)@ ?)\w{3,}/g;
 /** What may be personal and has no label, which would teach the model to leave such things alone. */
-const UNLABELLED = /\d{3}[-. ]\d{4}|\d{5}|\w@|\b(?:Suite|Box|Street|Avenue|[Pp]assword|[Bb]orn)\b|\bu\/\w|\[[A-Z]+\]/;
+const UNLABELLED =
+  /\d{3}[-. ]\d{4}|\d{5}|\w@|\b(?:Suite|Box|Street|Avenue|[Pp]assword|[Bb]orn)\b|\bu\/\w|\[[A-Z]+\]|\d{4} ?– ?\w+ \w+,? \d{4}/;
 
 const matches = (text: string, pattern: RegExp, label: string): Span[] =>
   Array.from(text.matchAll(pattern), ({ 0: { length }, index }) => ({ start: index, end: index + length, label }));
@@ -61,7 +73,7 @@ function typed({ text, tokens, spans = [] }: Example): Labelled[] {
   return completed(unmarked(tokens ? detokenised(whole) : whole));
 }
 
-export interface RealText {
+export interface RealText extends Record<keyof typeof THINGS, string[]> {
   /** The sentences of each web page and e-mail. */
   readonly web: Labelled[][];
   readonly tweets: Labelled[];
@@ -72,8 +84,9 @@ export interface RealText {
   readonly comments: string[];
   /** Turns of dialogues, with labels from patterns alone. */
   readonly turns: Labelled[];
-  /** Sentences of news, with the names that ner-en is sure of. */
+  /** Sentences with the names that ner-en is sure of. */
   readonly news: Labelled[];
+  readonly wikipedia: Labelled[];
   /** Sentences with no name in them. */
   readonly plain: string[];
   /** Runs of lines from Spanlet's own source. */
@@ -83,13 +96,39 @@ export interface RealText {
 const namesSomeone = (text: string): boolean =>
   (text.match(/\b[A-Z][a-z]+/g) ?? []).some((word) => FAKER_NAMES.has(word));
 
-/** The texts that ner-en has no doubts about, with the people that it finds in them. */
+/** The texts that ner-en has no doubts about, with its entities. */
 async function modelLabelled(texts: readonly string[]): Promise<Labelled[]> {
   const tagger = (await openModel("ner-en")) as Tagger;
-  return (await tagger.predictMany(texts, { doubts: true })).flatMap(({ entities, doubts = [] }, i) => {
-    const isSure = entities.every(({ score }) => score >= SURE) && doubts.every(({ score }) => score <= 1 - SURE);
-    return isSure ? completed({ text: texts[i], spans: entities.filter(({ label }) => label === "PER") }) : [];
-  });
+  return (await tagger.predictMany(texts, { uncertainTokens: true })).flatMap(
+    ({ entities, uncertainTokens = [] }, i) => {
+      const isSure =
+        entities.every(({ score }) => score >= SURE) && uncertainTokens.every(({ score }) => score <= 1 - SURE);
+      return isSure ? { text: texts[i], spans: entities } : [];
+    },
+  );
+}
+
+const withPeopleOnly = ({ text, spans }: Labelled): Labelled[] =>
+  completed({ text, spans: spans.filter(({ label }) => label === "PER") });
+
+function mentionsOf(examples: readonly Pick<Example, "text" | "spans">[], labels: string): string[] {
+  const wanted = new Set(labels.split(" "));
+  const mentions = examples.flatMap(({ text, spans = [] }) =>
+    spans.flatMap(({ start, end, label }) => (wanted.has(label) ? detokenised(text.slice(start, end)) : [])),
+  );
+  return [...new Set(mentions.map((one) => (/\p{Lu}/u.test(one) ? one : one.split(" ").map(capitalised).join(" "))))];
+}
+
+/** Without these, the model takes any rare word with a capital for a person. None has a word of a person's name. */
+function thingsIn(examples: readonly Pick<Example, "text" | "spans">[]): Pick<RealText, keyof typeof THINGS> {
+  const names = new Set([...FAKER_NAMES, ...mentionsOf(examples, PEOPLE).flatMap((name) => name.split(" "))]);
+  const isImpersonal = (thing: string): boolean =>
+    /^\p{L}[\p{L}\d&' -]{2,30}$/u.test(thing) && !thing.split(/[ '-]/).some((word) => names.has(word));
+  const lists = Object.entries(THINGS).map(([kind, labels]) => [
+    kind,
+    mentionsOf(examples, labels).filter(isImpersonal),
+  ]);
+  return Object.fromEntries(lists);
 }
 
 /** The corpus's labellers passed over some names in greetings and signatures. */
@@ -122,7 +161,11 @@ export async function realText(): Promise<RealText> {
     !/(?!^)\p{Lu}\p{L}/u.test(sentence) &&
     (words.has(/\w*/.exec(sentence.toLowerCase())?.[0] ?? "") || sentence.startsWith("I ")) &&
     !namesSomeone(sentence);
+  const wikipedia = await modelLabelled(await lines([WIKIPEDIA]));
+  const news = await modelLabelled(split.filter((sentence) => sentence.length > 50 && / \p{Lu}\p{L}/u.test(sentence)));
+  const gold = await Promise.all([[ewt("train")], [WNUT.train], [WIKIGOLD], MULTICONER].map((paths) => read(paths)));
   return {
+    ...thingsIn([...gold.flat(), ...wikipedia]),
     web: groups(await labelled([ewt("train")]), ({ document }) => document).map(([, page]) =>
       page.flatMap(typed).filter((one) => !lacksLabel(one)),
     ),
@@ -134,7 +177,8 @@ export async function realText(): Promise<RealText> {
       (text) => !UNLABELLED.test(text.replaceAll("[NAME]", "")) && !namesSomeone(text),
     ),
     turns: turns.filter(({ text, spans }) => !namesSomeone(text) && (spans.length > 0 || !aboutPeople.test(text))),
-    news: await modelLabelled(split.filter((sentence) => sentence.length > 50 && / \p{Lu}\p{L}/u.test(sentence))),
+    news: news.flatMap(withPeopleOnly),
+    wikipedia: wikipedia.flatMap(withPeopleOnly),
     plain: split.filter((sentence) => isPlain(sentence) && !UNLABELLED.test(sentence)),
     code: sourceCode(),
   };

@@ -129,12 +129,12 @@ export function recordWriters(grammar: Grammar): Record<string, Writer> {
     return [header(columns.map((column) => style(read(column)[0][0]))), ...rows].join("\n");
   }
 
-  let held = "";
-  /** Draws a field and gives its key. `{value}` then gives its value. */
-  const keyOf = (rule: string, style: Style) => (): string => {
+  let held: Field = ["", ""];
+  /** Draws a field and gives its key or its value. The other is then `{value}` or `{key.after}`. */
+  const drawn = (rule: string, style: Style, part: 0 | 1) => (): string => {
     const [[key, value]] = read(rule);
-    held = oneLine(value);
-    return style(key);
+    held = [style(key), oneLine(value)];
+    return held[part];
   };
   const inProse: Style = (key) => (chance(0.15) ? titled(key) : key);
   return {
@@ -143,8 +143,10 @@ export function recordWriters(grammar: Grammar): Record<string, Writer> {
     data: () => laidOut(DATA, IN_CODE, 6),
     "data.short": () => laidOut(DATA, IN_CODE, 2),
     table,
-    key: keyOf("field.spoken", inProse),
-    "key.code": keyOf("fields", (key) => pick(IN_CODE)(key)),
-    value: () => held,
+    key: drawn("field.spoken", inProse, 0),
+    "key.code": drawn("fields", (key) => pick(IN_CODE)(key), 0),
+    value: () => held[1],
+    "value.first": drawn("field.spoken", inProse, 1),
+    "key.after": () => held[0],
   };
 }
