@@ -6,9 +6,9 @@ import { join } from "node:path";
 import { Matrix, solve } from "ml-matrix";
 import { WORD_KEYS } from "../shared/embedder/word-vectors.ts";
 import type { StoredTensor, Tensors } from "../shared/onnx/tensor.ts";
+import { quantised } from "../trainer/export/int8.ts";
 import { writeOnnx } from "../trainer/export/onnx-writer.ts";
 import { openModelFile } from "../trainer/loading/open-model.ts";
-import { quantised } from "../trainer/model/quantise.ts";
 import { keysOf, OUTLINE_KEY, outlinePath, ROTATION, vectorsOf } from "../trainer/run/outline.ts";
 import { rowsOf } from "../trainer/vectors/pca.ts";
 

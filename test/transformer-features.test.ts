@@ -88,6 +88,6 @@ test("it can teach a model that needs no transformer", async () => {
   expect(entities.map(({ text }) => text)).toEqual(["1002"]);
 });
 
-test("only a tagger can have one", async () => {
-  await expect(tinyModel("classify", { transformer: "hf:some/encoder" })).rejects.toThrow("Only a tagger");
+test("a language model cannot have one", async () => {
+  await expect(tinyModel("lm", { transformer: "hf:some/encoder" })).rejects.toThrow("Only a tagger");
 });

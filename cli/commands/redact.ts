@@ -7,7 +7,7 @@ import { STANDARD_INPUT, streamText, unpackedName } from "../../trainer/data/tex
 import { MODEL_HELP, openModel } from "../../trainer/loading/open-model.ts";
 import { isModel } from "../../trainer/system/bundled.ts";
 import { STOP_SIGNALS } from "../../trainer/system/temporary-files.ts";
-import { isTransformer } from "../../trainer/transformers/names.ts";
+import { isTransformer, partsOf } from "../../trainer/transformers/names.ts";
 import { rewriteJsonLines, rewriteText, wholeLines } from "../redact/lines.ts";
 import { readMapping, writeMapping } from "../redact/mapping-file.ts";
 import { type Rewriter, redactor, restorer } from "../redact/rewriter.ts";
@@ -58,7 +58,8 @@ async function selectorOf(name: string, { labels, minScore, placeholders, mappin
 }
 
 async function redact(first: string | undefined, second: string | undefined, flags: Flags): Promise<void> {
-  const namesModel = first !== undefined && (second !== undefined || isModel(first) || isTransformer(first));
+  const namesModel =
+    first !== undefined && (second !== undefined || isModel(partsOf(first)[0]) || isTransformer(first));
   const [name, path = STANDARD_INPUT] = namesModel ? [first, second] : [DEFAULT_MODEL, first];
   const { out, mapping } = flags;
   protectInputs([out, mapping], [path]);

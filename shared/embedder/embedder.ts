@@ -1,3 +1,4 @@
+import type { TransformerShape } from "../encoder/transformer.ts";
 import { keyedRows, type Parameter } from "../network/parameter.ts";
 import { rowsFor, type Tensors } from "../onnx/tensor.ts";
 import type { Cut } from "../text/cuts.ts";
@@ -22,8 +23,11 @@ export interface Embedder {
   readonly frozen?: boolean;
   /** Where the tokenizer cuts inside words, because the training data has spans that begin or end there. */
   readonly cuts?: readonly Cut[];
-  /** A frozen transformer whose last states are further input. Only Node can run such a model. */
-  readonly transformer?: { readonly name: string; readonly width: number };
+  /**
+   * A transformer whose last states are further input. Only Node can run such a model. A frozen one is found by its name.
+   * One that was `tuned` is part of the file, and the name says what it began as.
+   */
+  readonly transformer?: { readonly name: string; readonly width: number; readonly tuned?: TransformerShape };
 }
 
 /** The tensors that say which key each row of a table belongs to. */

@@ -1,5 +1,6 @@
 import type { Embedder } from "../embedder/embedder.ts";
 import type { Encoder } from "../encoder/recurrent.ts";
+import type { Tuning } from "../encoder/transformer.ts";
 import type { Head } from "../heads/index.ts";
 import type { About } from "../model.ts";
 import type { Tensors } from "../onnx/tensor.ts";
@@ -14,6 +15,8 @@ export interface Architecture {
   readonly embedder: Embedder;
   /** Without one, the heads read the embeddings. */
   readonly encoder?: Encoder;
+  /** Only while a model is trained: its embedder's transformer is the encoder, and has parameters. */
+  readonly tuning?: Tuning;
   /** The first is the one that the model is served as. A tagger may also have classes, and inner layers of tags. */
   readonly heads: readonly Head[];
 }

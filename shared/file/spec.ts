@@ -1,5 +1,6 @@
 import { describeEmbedder, type EmbedderSpec } from "../embedder/embedder.ts";
 import { describeEncoder, type EncoderSpec } from "../encoder/recurrent.ts";
+import { describeTuning, type TuningSpec } from "../encoder/transformer.ts";
 import { kindOfHead } from "../heads/index.ts";
 import { type HeadSpec, parametersOfHead } from "../network/layers.ts";
 import type { Parameter } from "../network/parameter.ts";
@@ -9,6 +10,7 @@ import type { ModelParts } from "./manifest.ts";
 export interface NetworkSpec {
   readonly embedder: EmbedderSpec;
   readonly encoder?: EncoderSpec;
+  readonly tuning?: TuningSpec;
   /** In the order of the manifest's heads. */
   readonly heads: readonly HeadSpec[];
 }
@@ -18,13 +20,16 @@ export function describeNetwork({ manifest, tensors }: ModelParts): NetworkSpec 
   const encoder = manifest.encoder && describeEncoder(manifest.encoder, embedder.outputWidth);
   const below = { width: encoder?.width ?? embedder.outputWidth, encoder, tensors };
   const heads = manifest.heads.map((head) => ({ name: head.name, ...kindOfHead(head).describe(head, below) }));
-  return { embedder, encoder, heads };
+  const shape = embedder.transformer?.tuned;
+  const tuning = shape && manifest.tuning && describeTuning(shape, manifest.tuning, tensors);
+  return { embedder, encoder, tuning, heads };
 }
 
 /** The parameters that all heads share. */
-export const backboneOf = ({ embedder, encoder }: NetworkSpec): Parameter[] => [
+export const backboneOf = ({ embedder, encoder, tuning }: NetworkSpec): Parameter[] => [
   ...embedder.bags.flatMap(({ table, frozen }) => (frozen ? [] : table)),
   ...(encoder?.parameters ?? []),
+  ...(tuning?.parameters ?? []),
 ];
 
 export const parametersOf = (spec: NetworkSpec): Parameter[] => [

@@ -3,7 +3,7 @@ export interface Batch {
   readonly lengths: Int32Array;
   /** [tokens, slots]: the table rows of each token, laid out as the embedder's spec says. */
   readonly ids: Int32Array;
-  /** For a tagger on a transformer: the transformer's states, [tokens, width]. */
+  /** For a model on a transformer: the transformer's states, [tokens, width]. */
   readonly context?: Float32Array;
   /** For a language model: the states to score, each as `token * directions + direction`. */
   readonly reads?: Int32Array;

@@ -9,7 +9,7 @@ export const Field = {
   entry: { key: 1, value: 2 },
   graph: { node: 1, name: 2, initializer: 5, input: 11, output: 12 },
   node: { input: 1, output: 2, operator: 4, attribute: 5 },
-  attribute: { name: 1, int: 3, string: 4, ints: 8, type: 20 },
+  attribute: { name: 1, float: 2, int: 3, string: 4, ints: 8, type: 20 },
   tensor: { dims: 1, type: 2, name: 8, bytes: 9 },
   value: { name: 1, type: 2 },
   type: { tensor: 1 },

@@ -2,8 +2,9 @@
 
 import { FEATURE_KEYS, PIECE_KEYS } from "../../shared/embedder/embedder.ts";
 import { CENTROIDS, PART_WIDTH, WORD_CENTROIDS, WORD_CODES } from "../../shared/embedder/word-vectors.ts";
+import { ADDED_WORD_KEYS, ADDED_WORDS, TRANSFORMER, type TransformerShape } from "../../shared/encoder/transformer.ts";
 import type { Architecture, ModelParts } from "../../shared/file/manifest.ts";
-import { describeNetwork } from "../../shared/file/spec.ts";
+import { describeNetwork, type NetworkSpec } from "../../shared/file/spec.ts";
 import { ngramNames } from "../../shared/heads/classes/head.ts";
 import type { Head } from "../../shared/heads/index.ts";
 import { outputNames, vocabularyName } from "../../shared/heads/language/head.ts";
@@ -12,7 +13,8 @@ import type { Batch } from "../../shared/network/batch.ts";
 import { store } from "../../shared/onnx/tensor.ts";
 import { Random } from "../../shared/random.ts";
 import { choices, goldPaths } from "../../trainer/backends/trials.ts";
-import { gather, inputsOf, type Shard, type Targets, tokensIn } from "../../trainer/model/shard.ts";
+import { gather, inputsOf, type PieceInputs, type Shard, type Targets, tokensIn } from "../../trainer/model/shard.ts";
+import { initialWeights, type Weights } from "../../trainer/model/weights.ts";
 
 const labels = ["LOC", "MISC", "ORG", "PER"];
 const classes = { kind: "classes", name: "classes", labels, blend: { network: 1, ngrams: 1, bias: 0 } } as const;
@@ -46,6 +48,37 @@ export function partsOf(manifest: Architecture, rows: number, vectorWidth: numbe
     [WORD_CENTROIDS]: store("float32", centroids, [parts * CENTROIDS, PART_WIDTH]),
   };
   return { manifest, tensors };
+}
+
+/** A transformer that is being fine-tuned, under these heads. */
+export function transformerParts(tuned: TransformerShape, heads: Head[], frozenLayers?: number): ModelParts {
+  const embedder = { features: [], gaps: false, width: 0, transformer: { name: "random", width: tuned.width, tuned } };
+  const { manifest, tensors } = partsOf({ embedder, tuning: { frozenLayers }, heads }, tuned.vocabulary, 0);
+  return { manifest, tensors: { ...tensors, [ADDED_WORD_KEYS]: tensors[FEATURE_KEYS] } };
+}
+
+/** Initial weights, with random ones where a transformer's would be pretrained. */
+export function weightsOf(spec: NetworkSpec): Weights {
+  const weights = initialWeights(spec, 1);
+  for (const [name, values] of Object.entries(weights).filter(([one]) => one.startsWith(TRANSFORMER))) {
+    const [random, centre] = [new Random("pretrained", name), Number(name.endsWith(".gain"))];
+    const range = 2 / Math.sqrt(spec.embedder.outputWidth);
+    for (let i = 0; i < values.length; i++) values[i] = centre + range * (random.float() - 0.5);
+  }
+  return weights;
+}
+
+/** One piece for each token, between two special ones. */
+function piecesOf({ width, vocabulary }: TransformerShape, tokens: readonly number[], random: Random): PieceInputs {
+  const lengths = Int32Array.from(tokens, (length) => length + 2);
+  const count = tokensIn(lengths);
+  const sequences = tokens.flatMap((length, sequence) => new Array<number>(length).fill(sequence));
+  const firsts = Int32Array.from(sequences, (sequence, token) => token + 2 * sequence + 1);
+  const states = Float32Array.from({ length: count * width }, () => random.float() - 0.5);
+  return {
+    pieces: { lengths, states, firsts },
+    bags: { [ADDED_WORDS]: gather(commonRows(random, count, vocabulary)) },
+  };
 }
 
 /** Rows of a table, the first far more often than the last, as words are. */
@@ -91,7 +124,7 @@ function answersOf(head: Head, lengths: readonly number[], states: number, rows:
 
 /** A training shard, with the batch that an engine would be given for it. */
 export function shardOf(parts: ModelParts, lengths: readonly number[], seed: number): Shard & { batch: Batch } {
-  const { embedder, encoder } = describeNetwork(parts);
+  const { embedder, encoder, tuning } = describeNetwork(parts);
   const rows = parts.tensors[WORD_CODES].shape[0];
   const tokens = lengths.reduce((sum, length) => sum + length, 0);
   const batch = {
@@ -99,11 +132,13 @@ export function shardOf(parts: ModelParts, lengths: readonly number[], seed: num
     ids: commonRows(new Random("shard", seed), tokens * embedder.slots, rows),
   };
   const inputs = inputsOf(embedder, batch);
+  const { pieces, bags: added } = tuning ? piecesOf(tuning.shape, lengths, new Random("pieces", seed)) : {};
+  if (tuning?.embeddings) Object.assign(inputs.bags, added);
   const targets: Record<string, Targets> = {};
   for (const head of parts.manifest.heads) {
     const { bags, ...answers } = answersOf(head, lengths, tokens * (encoder?.directions ?? 1), rows);
     targets[head.name] = { ...answers, count: answers.gold.length };
     Object.assign(inputs.bags, bags);
   }
-  return { ...inputs, targets, seed, batch };
+  return { ...inputs, pieces, targets, seed, batch };
 }

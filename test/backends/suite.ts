@@ -21,9 +21,8 @@ import {
 } from "../../trainer/backends/trial.ts";
 import { lossOf } from "../../trainer/model/loss.ts";
 import type { Pass } from "../../trainer/model/pass.ts";
-import { initialWeights } from "../../trainer/model/weights.ts";
 import { DataParallel } from "../../trainer/run/parallel/data-parallel.ts";
-import { HEADS, partsOf, shardOf } from "./networks.ts";
+import { HEADS, partsOf, shardOf, transformerParts, weightsOf } from "./networks.ts";
 import { OPERATION_CASES } from "./operations.ts";
 
 const LENGTHS = [4, 1, 6, 2];
@@ -61,10 +60,13 @@ const ARCHITECTURES: [string, Architecture][] = [
   ],
 ];
 
-const NETWORKS = ARCHITECTURES.map(([name, architecture]): [string, ModelParts] => [
-  name,
-  partsOf(architecture, 20, 8),
-]);
+const BERT = { layers: 2, width: 12, heads: 3, inner: 20, positions: 9, vocabulary: 20, epsilon: 1e-12 };
+
+const NETWORKS: [string, ModelParts][] = [
+  ...ARCHITECTURES.map(([name, architecture]): [string, ModelParts] => [name, partsOf(architecture, 20, 8)]),
+  ["a whole transformer and two heads", transformerParts(BERT, twoHeads)],
+  ["a transformer's top layer", transformerParts(BERT, [HEADS.tags.softmax], 1)],
+];
 
 /** A whole network's loss, and the gradient of each parameter. */
 function networkTrial(parts: ModelParts): Trial {
@@ -95,14 +97,15 @@ function networkTrial(parts: ModelParts): Trial {
 /** A few steps of real training, with the scores after each, which would show weights that had gone stale. */
 async function trainingOutcome(parts: ModelParts, ops: Operations): Promise<Outcome> {
   const network = new DataParallel(ops, parts, { dropout: 0.2, embeddingDropout: 0.2, weightDecay: 0.1 }, 1);
-  await network.write("weights", initialWeights(describeNetwork(parts), 1));
+  await network.write("weights", weightsOf(describeNetwork(parts)));
   const outcome: Record<string, Float32Array> = {};
   for (const step of [1, 2, 3]) {
     const shard = shardOf(parts, LENGTHS.slice(step - 1), step);
     outcome[`loss ${step}`] = Float32Array.of(await network.train([shard], step, 0.01, step !== 2));
-    const outputs = await network.run({ ...shard.batch, reads: Int32Array.of(0, 3) });
+    const context = shard.pieces && (await network.states({ pieces: shard.pieces, bags: shard.bags }));
+    const outputs = await network.run({ ...shard.batch, context, reads: Int32Array.of(0, 3) });
     for (const [name, scores] of Object.entries(outputs)) outcome[`${name} ${step}`] = scores;
-    outcome[`mean ${step}`] = (await network.read("mean"))["features.table"];
+    outcome[`mean ${step}`] = Object.values(await network.read("mean"))[0];
   }
   await network.dispose();
   return outcome;
@@ -131,7 +134,7 @@ export function checkBackend(name: Implementation, ops: Operations | undefined):
 
   describe.skipIf(!ops)(name, () => {
     test("passes its self-check", async () => {
-      expect(await findFault(ops as Operations)).toBeUndefined();
+      expect(await findFault(ops as Operations, true)).toBeUndefined();
     });
 
     test.each(OPERATION_CASES)("%s", (_, trial) => expectAgreement((each) => outcomeOf(trial, each)));

@@ -26,7 +26,7 @@ describe.skipIf(!ops)("TensorFlow's library", () => {
     { trial: layer("gru", [5, 2]), fused: ["TanhGrad", "SigmoidGrad"] },
     { trial: trials.crfTrial([5, 2], 2), fused: ["LogSoftmax"] },
     { trial: trials.crossEntropyTrial(3, 4), fused: ["SparseSoftmaxCrossEntropyWithLogits"] },
-    { trial: trials.updateTrial(1, [2]), fused: ["InplaceUpdate"] },
+    { trial: trials.updateTrial(1, [2]), fused: ["InplaceUpdate", "ResourceApplyAdam"] },
   ])("runs $fused", async ({ trial, fused }) => {
     expect(await operationsOf(trial)).toEqual(expect.arrayContaining(fused));
   });

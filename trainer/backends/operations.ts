@@ -22,6 +22,13 @@ export interface Recurrence {
   readonly frozen?: Tensor2D;
 }
 
+/** Layer normalisation. */
+export interface Norm {
+  readonly gain: Tensor1D;
+  readonly bias: Tensor1D;
+  readonly epsilon: number;
+}
+
 /** The input of an embedding bag, as a sparse matrix: entry `i` adds `weights[i]` times row `sources[i]` of a table to bag `targets[i]`. */
 export interface Bags {
   readonly sources: Int32Array;
@@ -63,6 +70,12 @@ export interface Operations {
   dense(x: Tensor2D, layer: Dense): Tensor2D;
   /** [N, D] to the state after each token, [N, H]. */
   recurrent(x: Tensor2D, layer: Recurrence): Tensor2D;
+  /** Multi-head self-attention within each sequence: [N, 3 D] of queries, keys and values to [N, D]. */
+  attention(x: Tensor2D, lengths: Int32Array, heads: number): Tensor2D;
+  /** Of each row. This and `gelu` take widths that are multiples of 4. */
+  layerNorm(x: Tensor2D, norm: Norm): Tensor2D;
+  /** The exact one, x Φ(x). */
+  gelu(x: Tensor2D): Tensor2D;
   /** The weighted sum of each bag's rows, [count, width]. A bag may be empty. */
   embeddingBag(table: Tensor2D, bags: Bags, count: number): Tensor2D;
   /** [N, width] to each sequence's largest values, [sequences, width]. */

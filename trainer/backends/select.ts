@@ -23,11 +23,15 @@ export const STARTERS: Starters = {
 };
 
 /** Whatever goes wrong in a driver or a native library comes back as `Unavailable`. */
-async function startChecked(start: Starter, needsGpu: boolean): Promise<Started | Unavailable> {
+async function startChecked(
+  start: Starter,
+  needsGpu: boolean,
+  forTransformer: boolean,
+): Promise<Started | Unavailable> {
   const fix = "Update the GPU's driver, or choose another --backend.";
   try {
     const started = await start(needsGpu);
-    const fault = await findFault(started.ops);
+    const fault = await findFault(started.ops, forTransformer);
     return fault ? new Unavailable(`wrong results on ${started.device}: ${fault}`, fix) : started;
   } catch (error) {
     if (error instanceof Unavailable) return error;
@@ -37,20 +41,22 @@ async function startChecked(start: Starter, needsGpu: boolean): Promise<Started 
 }
 
 /** Starts a backend, checks it against the portable operations, and makes it tfjs's current one. */
-export async function selectBackend(name: BackendName, starters = STARTERS): Promise<Backend> {
+export async function selectBackend(name: BackendName, starters = STARTERS, forTransformer = false): Promise<Backend> {
   const passedOver: string[] = [];
   const describe = ({ ops, device }: Started, ...notes: string[]): Backend => ({
     ops,
     description: `${ops.name} on ${device}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}`,
   });
   for (const candidate of name === "auto" ? GPU_BACKENDS : []) {
-    const result = await startChecked(starters[candidate], true);
+    const result = await startChecked(starters[candidate], true, forTransformer);
     if (!(result instanceof Unavailable)) return describe(result, "the first working GPU", ...passedOver);
     passedOver.push(`${candidate}: ${result.reason}`);
   }
-  // Of the three, wasm is the fastest without a GPU.
+  // Without a GPU, wasm is the fastest for a recurrent network, and TensorFlow's library for a transformer's large products.
+  const native = name === "auto" && forTransformer && (await startChecked(starters.tensorflow, false, true));
+  if (native && !(native instanceof Unavailable)) return describe(native, "the fastest for a transformer without one");
   const chosen = name === "auto" ? "wasm" : name;
-  const result = await startChecked(starters[chosen], false);
+  const result = await startChecked(starters[chosen], false, forTransformer);
   if (result instanceof Unavailable) throw new SpanletError(`The ${chosen} backend cannot start: ${result.message}`);
   return name === "auto" ? describe(result, "no GPU to use", ...passedOver) : describe(result);
 }

@@ -18,9 +18,15 @@ const CHECKS: readonly (readonly [name: string, trial: Trial])[] = [
   ["optimiser", trials.updateTrial(1, [7, 0, 3])],
 ];
 
+const TRANSFORMER_CHECKS: typeof CHECKS = [
+  ["attention", trials.attentionTrial(lengths, 2, 4)],
+  ["layer normalisation", trials.layerNormTrial(3, 8)],
+  ["GELU", trials.geluTrial(3, 8)],
+];
+
 /** Runs one small batch through each operation, and describes the first that differs from the portable version. */
-export async function findFault(ops: Operations): Promise<string | undefined> {
-  for (const [name, trial] of CHECKS) {
+export async function findFault(ops: Operations, forTransformer = false): Promise<string | undefined> {
+  for (const [name, trial] of forTransformer ? [...CHECKS, ...TRANSFORMER_CHECKS] : CHECKS) {
     const [wrong] = disagreements(await outcomeOf(trial, ops), await expectedOf(trial));
     if (wrong) return `in its ${name}, ${wrong}`;
   }

@@ -58,6 +58,29 @@ export function recurrentTrial({ cell, lengths, backwards, inputs, frozen, hidde
     );
 }
 
+export function attentionTrial(lengths: readonly number[], heads: number, size: number, scale = 1): Trial {
+  return (ops) =>
+    differentiate({ x: sample("x", [total(lengths), 3 * heads * size], scale) }, ({ x }) =>
+      ops.attention(x, Int32Array.from(lengths), heads),
+    );
+}
+
+export function layerNormTrial(rows: number, width: number): Trial {
+  return (ops) =>
+    differentiate(
+      {
+        x: tf.add<tf.Tensor2D>(sample("x", [rows, width]), 2),
+        gain: sample<tf.Rank.R1>("gain", [width]),
+        bias: sample<tf.Rank.R1>("bias", [width]),
+      },
+      ({ x, ...norm }) => ops.layerNorm(x, { ...norm, epsilon: 1e-5 }),
+    );
+}
+
+export function geluTrial(rows: number, width: number, scale = 4): Trial {
+  return (ops) => differentiate({ x: sample("x", [rows, width], scale) }, ({ x }) => ops.gelu(x));
+}
+
 export function embeddingBagTrial(rows: number, width: number, entries: number, count: number): Trial {
   const sources = choices("sources", entries, rows);
   const targets = choices("targets", entries, count);

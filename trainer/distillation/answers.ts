@@ -9,7 +9,7 @@ import { fileError } from "../system/files.ts";
 import { inBatches, type Reporter } from "../system/progress.ts";
 import { counted, whole } from "../system/terminal.ts";
 import { fingerprintOf } from "../transformers/fingerprint.ts";
-import { isTransformer } from "../transformers/names.ts";
+import { isTransformer, partsOf } from "../transformers/names.ts";
 
 /** How many texts are labelled between two writes. */
 const BATCH = 512;
@@ -32,12 +32,14 @@ export interface Teacher {
 
 /** A teacher's rules are left out: they have no scores to learn from. */
 export async function openTeacher(name: string): Promise<Teacher> {
-  const file = isTransformer(name) ? undefined : await openModelFile(name);
-  const model = await (file ? modelOf(file) : openModel(name));
+  const [path, precision] = partsOf(name);
+  const file = isTransformer(name) ? undefined : await openModelFile(path);
+  const model = await (file ? modelOf(file, undefined, precision) : openModel(name));
   if (model.task !== "ner" && model.task !== "classify") {
     throw new SpanletError(`${name} neither finds entities nor classifies. Give --teacher a model that does.`);
   }
   const hash = createHash("sha256").update(file?.bytes ?? fingerprintOf(name));
+  if (file && precision !== "fp32") hash.update(precision);
   return { model, identity: hash.digest("hex").slice(0, 12) };
 }
 

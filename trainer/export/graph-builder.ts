@@ -2,6 +2,9 @@ import { type Parameter, scaleName } from "../../shared/network/parameter.ts";
 import { DataType, type StoredTensor, store, type Tensors } from "../../shared/onnx/tensor.ts";
 import { type Attributes, encodeNode, type Graph, type Port } from "./onnx-writer.ts";
 
+/** It begins the name of each tensor that a graph adds to those of its model. */
+export const CONSTANT = "constant_";
+
 /** Builds an ONNX graph. Values are known by their names, which the methods take and return. */
 export class GraphBuilder implements Graph {
   readonly nodes: Uint8Array[] = [];
@@ -35,7 +38,7 @@ export class GraphBuilder implements Graph {
   }
 
   constant(type: keyof typeof DataType, values: ArrayBufferView, shape: readonly number[]): string {
-    const name = `constant_${Object.keys(this.tensors).length}`;
+    const name = CONSTANT + Object.keys(this.tensors).length;
     this.tensors[name] = store(type, values, shape);
     return name;
   }

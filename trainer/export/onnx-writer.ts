@@ -8,9 +8,9 @@ const IR_VERSION = 8;
 const OPSET = 17;
 
 /** `AttributeProto.AttributeType` */
-const AttributeType = { int: 2, string: 3, ints: 7 } as const;
+const AttributeType = { float: 1, int: 2, string: 3, ints: 7 } as const;
 
-export type Attributes = Readonly<Record<string, number | string | number[]>>;
+export type Attributes = Readonly<Record<string, number | string | number[] | { readonly float: number }>>;
 
 /** An input or output of a graph. A side of its shape is a size, or a name for a size that varies. */
 export interface Port {
@@ -29,6 +29,21 @@ export interface Graph {
 
 const nest = (out: PbfWriter, field: number, write: () => void): void => out.writeMessage(field, write, null);
 
+/** Writes an attribute's value, and returns its type. */
+function writeValue(out: PbfWriter, value: Attributes[string]): keyof typeof AttributeType {
+  if (typeof value === "string") {
+    out.writeStringField(Field.attribute.string, value);
+    return "string";
+  }
+  if (typeof value === "object" && "float" in value) {
+    out.writeFloatField(Field.attribute.float, value.float);
+    return "float";
+  }
+  const kind = typeof value === "number" ? "int" : "ints";
+  for (const int of [value].flat()) out.writeVarintField(Field.attribute[kind], int);
+  return kind;
+}
+
 export function encodeNode(operator: string, inputs: string[], outputs: string[], attributes: Attributes): Uint8Array {
   const out = new PbfWriter();
   for (const name of inputs) out.writeStringField(Field.node.input, name);
@@ -36,21 +51,11 @@ export function encodeNode(operator: string, inputs: string[], outputs: string[]
   out.writeStringField(Field.node.operator, operator);
   for (const [name, value] of Object.entries(attributes)) {
     nest(out, Field.node.attribute, () => {
-      const kind = typeof value === "number" ? "int" : typeof value === "string" ? "string" : "ints";
       out.writeStringField(Field.attribute.name, name);
-      if (typeof value === "string") out.writeStringField(Field.attribute.string, value);
-      else for (const int of [value].flat()) out.writeVarintField(Field.attribute[kind], int);
-      out.writeVarintField(Field.attribute.type, AttributeType[kind]);
+      out.writeVarintField(Field.attribute.type, AttributeType[writeValue(out, value)]);
     });
   }
   return out.finish();
-}
-
-function writeTensor(out: PbfWriter, name: string, { shape, type, bytes }: StoredTensor): void {
-  for (const side of shape) out.writeVarintField(Field.tensor.dims, side);
-  out.writeVarintField(Field.tensor.type, type);
-  out.writeStringField(Field.tensor.name, name);
-  out.writeBytesField(Field.tensor.bytes, bytes);
 }
 
 function writePort(out: PbfWriter, { name, type, shape }: Port): void {
@@ -67,30 +72,66 @@ function writePort(out: PbfWriter, { name, type, shape }: Port): void {
   );
 }
 
-/** An ONNX file with `manifest` as JSON under `key` in its metadata, and a checksum. */
-export function writeOnnx(graph: Graph, key: string, manifest: object): Uint8Array {
+function encoded(write: (out: PbfWriter) => void): Uint8Array {
   const out = new PbfWriter();
-  const json = JSON.stringify(manifest);
-  out.writeVarintField(Field.model.irVersion, IR_VERSION);
-  out.writeStringField(Field.model.producer, PRODUCER);
-  nest(out, Field.model.opset, () => out.writeVarintField(Field.opset.version, OPSET));
-  for (const [name, value] of [
-    [key, json],
-    [CHECKSUM_KEY, checksumOf(json, graph.tensors, crc32)],
-  ]) {
-    nest(out, Field.model.metadata, () => {
-      out.writeStringField(Field.entry.key, name);
-      out.writeStringField(Field.entry.value, value);
-    });
-  }
-  // The graph comes last, so that a file cut at any byte is seen to be cut.
-  nest(out, Field.model.graph, () => {
+  write(out);
+  return out.finish();
+}
+
+/** Protobuf's wire type for a field that is preceded by its length. */
+const LENGTH_DELIMITED = 2;
+
+/** A field whose content is some chunks. They are not copied, since a transformer's are hundreds of megabytes. */
+function fieldOf(field: number, chunks: readonly Uint8Array[]): Uint8Array[] {
+  const head = encoded((out) => {
+    out.writeTag(field, LENGTH_DELIMITED);
+    out.writeVarint(chunks.reduce((sum, { length }) => sum + length, 0));
+  });
+  return [head, ...chunks];
+}
+
+function tensorField([name, { shape, type, bytes }]: [string, StoredTensor]): Uint8Array[] {
+  const head = encoded((out) => {
+    for (const side of shape) out.writeVarintField(Field.tensor.dims, side);
+    out.writeVarintField(Field.tensor.type, type);
+    out.writeStringField(Field.tensor.name, name);
+  });
+  return fieldOf(Field.graph.initializer, [head, ...fieldOf(Field.tensor.bytes, [bytes])]);
+}
+
+/** The bytes of an ONNX file, in chunks. */
+export function onnxChunks(graph: Graph, metadata: Readonly<Record<string, string>> = {}): Uint8Array[] {
+  const head = encoded((out) => {
+    out.writeVarintField(Field.model.irVersion, IR_VERSION);
+    out.writeStringField(Field.model.producer, PRODUCER);
+    nest(out, Field.model.opset, () => out.writeVarintField(Field.opset.version, OPSET));
+    for (const [name, value] of Object.entries(metadata)) {
+      nest(out, Field.model.metadata, () => {
+        out.writeStringField(Field.entry.key, name);
+        out.writeStringField(Field.entry.value, value);
+      });
+    }
+  });
+  const nodes = encoded((out) => {
     for (const node of graph.nodes) out.writeBytesField(Field.graph.node, node);
     out.writeStringField(Field.graph.name, PRODUCER);
-    for (const [name, tensor] of Object.entries(graph.tensors))
-      nest(out, Field.graph.initializer, () => writeTensor(out, name, tensor));
+  });
+  const ports = encoded((out) => {
     for (const port of graph.inputs) nest(out, Field.graph.input, () => writePort(out, port));
     for (const port of graph.outputs) nest(out, Field.graph.output, () => writePort(out, port));
   });
-  return out.finish();
+  // The graph comes last, so that a file cut at any byte is seen to be cut.
+  return [head, ...fieldOf(Field.model.graph, [nodes, ...Object.entries(graph.tensors).flatMap(tensorField), ports])];
+}
+
+/** Metadata with `manifest` as JSON under `key`, and a checksum. */
+export function metadataOf({ tensors }: Graph, key: string, manifest: object): Record<string, string> {
+  const json = JSON.stringify(manifest);
+  return { [key]: json, [CHECKSUM_KEY]: checksumOf(json, tensors, crc32) };
+}
+
+export function writeOnnx(graph: Graph, key: string, manifest: object): Uint8Array {
+  const { buffer, byteOffset, length } = Buffer.concat(onnxChunks(graph, metadataOf(graph, key, manifest)));
+  // A Buffer's `slice` would not copy.
+  return new Uint8Array(buffer, byteOffset, length);
 }

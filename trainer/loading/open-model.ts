@@ -8,10 +8,11 @@ import { createModel } from "../../shared/file/runtime.ts";
 import type { TokenRows } from "../../shared/heads/kind.ts";
 import type { FileModel, Model } from "../../shared/model.ts";
 import { applyRules, withOwnRules } from "../../shared/rules/index.ts";
+import type { Bert } from "../export/transformer.ts";
 import { bundledNames, pathOf } from "../system/bundled.ts";
 import { noteInput } from "../system/file-guard.ts";
 import { readWhole } from "../system/files.ts";
-import { isTransformer } from "../transformers/names.ts";
+import { isTransformer, type Precision, partsOf } from "../transformers/names.ts";
 import { type RulesFile, rulesBeside } from "./rules-file.ts";
 
 export const MODEL_HELP = "an .onnx file, the name of a bundled model, or a transformer: hf:REPO or a folder";
@@ -38,10 +39,19 @@ export function engineNameFor(file: ModelFile): "simd" | "onnxruntime" {
   return simd.covers(file) ? forced : "onnxruntime";
 }
 
-/** A file that reads a transformer gets its features from `context`, or else loads it. */
-export async function modelOf(file: ModelFile, context?: TokenRows): Promise<FileModel> {
+/** A file that reads a transformer gets its features from `context`, or else loads it. A fine-tuned one runs in `precision`. */
+export async function modelOf(file: ModelFile, context?: TokenRows, precision: Precision = "fp32"): Promise<FileModel> {
   refuseBase(file);
   const { transformer } = file.manifest.embedder;
+  if (transformer?.tuned) {
+    const { bertIn, headsOf } = await import("../transformers/tuned-file.ts");
+    const { rowsOfBert } = await import("../transformers/context.ts");
+    const rows = context ?? (await rowsOfBert(`${file.name}:${precision}`, bertIn(file) as Bert));
+    return modelOf(headsOf(file, file.name), rows);
+  }
+  if (precision !== "fp32") {
+    throw new SpanletError(`${file.name} was not fine-tuned, so it is int8 already. Leave out ":${precision}".`);
+  }
   if (transformer && !context) {
     const { reopenContext } = await import("../transformers/context.ts");
     return modelOf(file, (await reopenContext(transformer, file.name)).rows);
@@ -61,11 +71,12 @@ export interface Opened {
   readonly heavy: boolean;
 }
 
-export async function openWithSources(name: string): Promise<Opened> {
-  if (isTransformer(name)) return (await import("../transformers/open.ts")).openTransformer(name);
+export async function openWithSources(given: string): Promise<Opened> {
+  if (isTransformer(given)) return (await import("../transformers/open.ts")).openTransformer(given);
+  const [name, precision] = partsOf(given);
   const file = await openModelFile(name);
   const opened = {
-    model: await modelOf(file),
+    model: await modelOf(file, undefined, precision),
     paths: [pathOf(name)],
     heavy: Boolean(file.manifest.embedder.transformer),
   };

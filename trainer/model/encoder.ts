@@ -2,9 +2,12 @@ import * as tf from "@tensorflow/tfjs-core";
 import { embed } from "./embedder.ts";
 import { denseOf, type Pass } from "./pass.ts";
 import type { Inputs } from "./shard.ts";
+import { encodePieces } from "./transformer.ts";
 
 /** What the heads read, [tokens, width]: the last layer's states, or the embeddings if there is no encoder. */
 export function encode(pass: Pass, inputs: Inputs): tf.Tensor2D {
+  const { pieces, bags } = inputs;
+  if (pass.spec.tuning && pieces) return encodePieces(pass, pass.spec.tuning, { pieces, bags });
   const { ops, drop } = pass;
   const { encoder } = pass.spec;
   const { learned, frozen } = embed(pass, inputs);

@@ -18,7 +18,7 @@ export interface Pass {
   drop(x: tf.Tensor2D, rate: "embeddingDropout" | "dropout"): tf.Tensor2D;
 }
 
-export const denseOf = ({ weights }: Pass, layer: DenseSpec): Dense => ({
+export const denseOf = ({ weights }: Pick<Pass, "weights">, layer: DenseSpec): Dense => ({
   weights: weights[layer.weights.name],
   bias: weights[layer.bias.name] as tf.Tensor as tf.Tensor1D,
 });

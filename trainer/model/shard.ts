@@ -36,11 +36,23 @@ export interface Targets {
   readonly sampling?: { readonly logProbabilities: Float32Array; readonly sampled: Uint8Array };
 }
 
+/** What the trained layers of a transformer read: its own sequences of pieces, with the special ones and no padding. */
+export interface Pieces {
+  readonly lengths: Int32Array;
+  /** [pieces, width]: the output of the frozen layers, or if there are none, each piece's pretrained embedding. */
+  readonly states: Float32Array;
+  /** For each token, the number of its first piece. */
+  readonly firsts: Int32Array;
+}
+
 /** A batch as the trainer's network takes it. */
 export interface Inputs extends Omit<Batch, "carry"> {
   /** For each sparse parameter, by name, the rows that are read and where they go. */
   readonly bags: Readonly<Record<string, Bags>>;
+  readonly pieces?: Pieces;
 }
+
+export type PieceInputs = Required<Pick<Inputs, "pieces" | "bags">>;
 
 /** One thread's part of a training batch. */
 export interface Shard extends Inputs {

@@ -1,7 +1,8 @@
 // A teacher's vectors are kept by their coordinates along its principal axes, in which a few hundred bytes say nearly all.
 
 import { floatsOf, store, type Tensors } from "../../shared/onnx/tensor.ts";
-import { quantised, restoreWeights } from "../model/quantise.ts";
+import { quantised } from "../export/int8.ts";
+import { restoreWeights } from "../model/quantise.ts";
 import { meanOf, multiply, principalAxes, subtract, type Table } from "../vectors/pca.ts";
 
 const MOST_AXES = 256;

@@ -4,7 +4,8 @@ import { SpanletError } from "../../shared/errors.ts";
 import { isBase } from "../../shared/file/base.ts";
 import type { Tensors } from "../../shared/onnx/tensor.ts";
 import { exportModel } from "../export/export.ts";
-import { quantised, withWeights } from "../model/quantise.ts";
+import { quantised } from "../export/int8.ts";
+import { withWeights } from "../model/quantise.ts";
 import type { Weights } from "../model/weights.ts";
 import { SENTENCE_TABLE } from "../run/base.ts";
 import { bestEpoch, formatScore } from "../run/history.ts";
@@ -42,9 +43,9 @@ function refuseUnteachable({ earlier, settings }: OpenRun): void {
       `${earlier.name} is not a base, so a teacher cannot adapt it. Leave out --from or --teacher.`,
     );
   }
-  const idle = (["task", "transformer", "unit", "projection", "size", "recognisers", "joining"] as const).find(
-    (key) => settings[key] !== undefined,
-  );
+  const idle = (
+    ["task", "transformer", "fineTune", "unit", "projection", "size", "recognisers", "joining"] as const
+  ).find((key) => settings[key] !== undefined);
   if (idle) throw new SpanletError(`--${idle} does not apply to a base. Leave it out.`);
   if (settings.layers === 0 || settings.maxPieces === 0) {
     throw new SpanletError("A base needs an encoder and pieces. Set --layers and --max-pieces to 1 or more.");

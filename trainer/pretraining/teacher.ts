@@ -4,7 +4,7 @@ import { tokenize } from "../../shared/text/tokenizer.ts";
 import { type Window, windowsOf } from "../../shared/text/windows.ts";
 import { fingerprintOf } from "../transformers/fingerprint.ts";
 import { loadTransformer, type Transformer } from "../transformers/load.ts";
-import { isTransformer } from "../transformers/names.ts";
+import { isModelFile, isTransformer } from "../transformers/names.ts";
 import { runEach, wordRows } from "../transformers/words.ts";
 import { meanOf, rowsOf, scaleToUnitLength } from "../vectors/pca.ts";
 import { digestOf } from "./chunks.ts";
@@ -56,8 +56,10 @@ export async function sentenceVectors(
 
 /** `flag` is what an error calls it. */
 export async function openTeacher(name: string, unit: Unit, flag: string): Promise<Teacher> {
-  if (!isTransformer(name)) {
-    throw new SpanletError(`${name} is not a transformer. Give ${flag} hf:REPO, or a folder that has a config.json.`);
+  if (!isTransformer(name) && !isModelFile(name)) {
+    throw new SpanletError(
+      `${name} is not a transformer. Give ${flag} hf:REPO, a folder that has a config.json, or a fine-tuned model.`,
+    );
   }
   const transformer = await loadTransformer(name, "AutoModel");
   const width = (await transformer.run([[transformer.unknown]]))[STATES]?.dims[2];

@@ -67,10 +67,11 @@ function samplerFor(
   corpus: Corpus,
   sequences: Sequences,
   gaps: boolean,
-  { kinds, settings: { unit, seed, augment, joining: start = DEFAULTS.joining.start } }: Design,
+  { kinds, transformer, settings: { unit, seed, augment, joining: start = DEFAULTS.joining.start } }: Design,
 ): Sampler {
   if (sequences === "stream") return streamSampler(corpus, STREAM_LENGTH[unit], seed);
-  if (sequences === "texts") return (kinds.includes("tags") ? windowSampler : textSampler)(corpus);
+  // What a transformer has read is kept, so its windows must be the same in every epoch.
+  if (sequences === "texts") return (kinds.includes("tags") || transformer ? windowSampler : textSampler)(corpus);
   const joining = gaps
     ? { ...DEFAULTS.joining, start, grow: Math.max(DEFAULTS.joining.grow, start) }
     : { start: 0, grow: 0, strangers: 0 };
@@ -110,8 +111,8 @@ export async function assemble(design: Design): Promise<Assembly> {
   const { dataset, settings, kinds, earlier, cuts, transformer } = design;
   const { embedding: width, maxPieces = 0, cell, layers, hidden, directions } = settings;
   const sequences = sequencesFor(kinds);
-  // A language model has line ends as tokens, and a frozen transformer has read each sentence alone and as it is.
-  const gaps = sequences !== "stream" && !transformer && !design.verbatim;
+  // A language model has line ends as tokens, and a tagger on a transformer reads each sentence alone.
+  const gaps = sequences !== "stream" && !(transformer && sequences === "windows") && !design.verbatim;
 
   const corpus = encodeCorpus(dataset.train, readerFor(design, sequences), settings.keepRareWords);
   if (corpus.texts.length === 0) {
@@ -121,7 +122,8 @@ export async function assemble(design: Design): Promise<Assembly> {
   }
   const sampler = samplerFor(corpus, sequences, gaps, design);
   const swapped = isSmall(dataset.train) ? DEFAULTS.mentionReplacement : 0;
-  const augmentation = gaps && settings.augment ? new Augmentation(corpus, sequences === "texts", swapped) : undefined;
+  const augmentation =
+    gaps && settings.augment && !transformer ? new Augmentation(corpus, sequences === "texts", swapped) : undefined;
   const base = earlier && isBase(earlier) ? earlier : undefined;
   const objectives = kinds.map((kind, i) => {
     const place = i - kinds.indexOf(kind);

@@ -7,10 +7,10 @@ import { readVersioned } from "../../shared/file/model-file.ts";
 import { describeNetwork } from "../../shared/file/spec.ts";
 import { damaged, readOnnx } from "../../shared/onnx/reader.ts";
 import { floatsOf, type StoredTensor, store } from "../../shared/onnx/tensor.ts";
-import { writeOnnx } from "../export/onnx-writer.ts";
+import { metadataOf, onnxChunks } from "../export/onnx-writer.ts";
 import { transfer } from "../model/transfer.ts";
 import { type Weights, zeroWeights } from "../model/weights.ts";
-import { readWhole, writeWhole } from "../system/files.ts";
+import { commit, readWhole, stageStream } from "../system/files.ts";
 import { wordTableOf } from "../vectors/choose.ts";
 import { changesBetween, type Identity } from "./identity.ts";
 import type { RunState, SavedRun } from "./state.ts";
@@ -63,7 +63,8 @@ export async function saveCheckpoint(
     step: state.step,
     history: state.history,
   };
-  await writeWhole(path, writeOnnx({ tensors, nodes: [], inputs: [], outputs: [] }, KEY, header));
+  const graph = { tensors, nodes: [], inputs: [], outputs: [] };
+  commit([await stageStream(path, onnxChunks(graph, metadataOf(graph, KEY, header)))]);
 }
 
 export async function wasBegunInFormat1(path: string): Promise<boolean> {

@@ -1,12 +1,13 @@
 // Calibrates and scores trained networks on the data that they have not seen: one on its dev data, or each of the folds.
 
 import { group } from "d3-array";
+import { ADDED_WORD_KEYS } from "../../shared/encoder/transformer.ts";
 import type { ModelParts } from "../../shared/file/manifest.ts";
 import { readModelFile } from "../../shared/file/model-file.ts";
 import { createModel, runtimeOf } from "../../shared/file/runtime.ts";
 import type { Head } from "../../shared/heads/index.ts";
+import type { TokenRows } from "../../shared/heads/kind.ts";
 import type { FileModel, Input } from "../../shared/model.ts";
-import type { Network } from "../../shared/network/batch.ts";
 import type { Example } from "../data/example.ts";
 import { type Assessment, assess } from "../evaluation/scoring/evaluate.ts";
 import { inputOf } from "../evaluation/scoring/results.ts";
@@ -14,6 +15,8 @@ import { exportModel } from "../export/export.ts";
 import { modelOf } from "../loading/open-model.ts";
 import { withWeights } from "../model/quantise.ts";
 import type { Weights } from "../model/weights.ts";
+import { ContextCache, rowsOfBert } from "../transformers/context.ts";
+import { headsOf } from "../transformers/tuned-file.ts";
 import { type Scores, shortfall } from "./history.ts";
 import type { Prepared } from "./prepare.ts";
 import { isDamaged } from "./quantisation-guard.ts";
@@ -59,12 +62,28 @@ const withHeads = ({ manifest, tensors }: ModelParts, heads: Calibrated): ModelP
 });
 
 /** The model of a float network, whose weights these are. */
-export const floatModel = (run: Prepared, weights: Weights, network: Network, heads: Calibrated = []): FileModel =>
-  createModel(withWeights(withHeads(run.parts, heads), weights, "float"), network, run.context?.rows);
+export const floatModel = (
+  { run, weights, network }: Trial,
+  context = run.encoder?.rowsOn(network) ?? run.context?.rows,
+  heads: Calibrated = [],
+): FileModel => createModel(withWeights(withHeads(run.parts, heads), weights, "float"), network, context);
+
+/** The transformer's states as a served model will get them. Each text is read once, however often it is scored. */
+async function servedContext({ run: { encoder, context }, weights }: Trial): Promise<TokenRows | undefined> {
+  if (!encoder) return context?.rows;
+  const { source } = encoder.tunable;
+  return new ContextCache({ source, rows: await rowsOfBert(source.name, encoder.withWeights(weights)) }).rows;
+}
 
 /** What a run's file holds. */
-export function int8Parts({ parts, objectives }: Prepared, weights: Weights, heads: Calibrated = []): ModelParts {
-  const calibrated = withHeads(parts, heads);
+export function int8Parts(
+  { parts, objectives, encoder }: Prepared,
+  weights: Weights,
+  heads: Calibrated = [],
+): ModelParts {
+  // A fine-tuned transformer stays in float, and no part of it is a parameter any more.
+  const { [ADDED_WORD_KEYS]: _, ...tensors } = { ...parts.tensors, ...encoder?.withWeights(weights).tensors };
+  const calibrated = withHeads({ manifest: { ...parts.manifest, tuning: undefined }, tensors }, heads);
   const simplified = calibrated.manifest.heads.map((head, i) => objectives[i].simplify?.(head, weights));
   const all = Object.assign({ ...weights }, ...simplified.map((one) => one?.weights));
   return withWeights(
@@ -97,19 +116,20 @@ function pooled(models: readonly FileModel[], trials: readonly Trial[]): FileMod
 
 export async function estimate(trials: readonly Trial[]): Promise<Estimate> {
   const [{ run: first }] = trials;
-  const heldOut = trials.map((trial) => ({
-    runtime: runtimeOf(withWeights(trial.run.parts, trial.weights, "float"), trial.network),
+  const contexts = await Promise.all(trials.map(servedContext));
+  const heldOut = trials.map((trial, i) => ({
+    runtime: runtimeOf(withWeights(trial.run.parts, trial.weights, "float"), trial.network, contexts[i]),
     examples: devOf(trial),
   }));
   const calibrated: (Head | undefined)[] = [];
   for (const objective of first.objectives) calibrated.push(await objective.calibrate?.(heldOut));
 
-  const floats = trials.map(({ run, weights, network }) => floatModel(run, weights, network, calibrated));
-  const files = trials.map(({ run, weights }) => {
+  const floats = trials.map((trial, i) => floatModel(trial, contexts[i], calibrated));
+  const files = trials.map(({ run, weights }, i) => {
     const { manifest, tensors } = int8Parts(run, weights, calibrated);
     // The float model is the network alone, so the file that it is compared with must be too.
-    const bytes = exportModel({ manifest: { ...manifest, recognisers: undefined }, tensors });
-    return modelOf(readModelFile(bytes), run.context?.rows);
+    const parts = { manifest: { ...manifest, recognisers: undefined }, tensors };
+    return modelOf(run.encoder ? headsOf(parts) : readModelFile(exportModel(parts)), contexts[i]);
   });
   const [unquantised, quantised] = [pooled(floats, trials), pooled(await Promise.all(files), trials)];
   const examples = trials.flatMap(devOf);

@@ -12,7 +12,7 @@ import type { Start } from "./base.ts";
 import type { Trial } from "./estimate.ts";
 import { DataParallel } from "./parallel/data-parallel.ts";
 import { prepare } from "./prepare.ts";
-import { type OpenRun, trainQuietly } from "./supervise.ts";
+import { type OpenRun, threadsOf, trainQuietly } from "./supervise.ts";
 
 /** Four fill two or four cores evenly. */
 const FOLDS = 4;
@@ -49,7 +49,7 @@ export function foldsOf(dataset: Dataset, seed: number, log: Reporter["log"]): D
 
 /**
  * Trains a model on each dataset, and lends them to `use`. Each has one thread, so the cores change only how many train
- * at once, and not what they learn.
+ * at once, and not what they learn. A transformer has only one such run, which takes the threads that the last will.
  */
 export async function withTrials<Result>(
   opened: OpenRun,
@@ -59,7 +59,8 @@ export async function withTrials<Result>(
 ): Promise<Result> {
   const { settings, backend } = opened;
   // Without an encoder, a step takes less time than it would to hand it to another thread.
-  const isHeavy = backend.ops.name === "wasm" && (start ? start.manifest.encoder : settings.layers !== 0);
+  const isHeavy =
+    backend.ops.name === "wasm" && !opened.tunable && (start ? start.manifest.encoder : settings.layers !== 0);
   const lanes = isHeavy ? Math.min(datasets.length, settings.threads ?? availableParallelism()) : 1;
   const progress = new Progress(opened);
   const done = datasets.map(() => 0);
@@ -69,8 +70,9 @@ export async function withTrials<Result>(
 
   async function trainInTurn(): Promise<void> {
     for (const [i, dataset] of waiting) {
-      const run = await prepare(settings, dataset, start, { log() {}, live: false });
-      const network = new DataParallel(backend.ops, run.parts, run.settings, 1, lanes > 1);
+      const run = await prepare(settings, dataset, start, { log() {}, live: false, tunable: opened.tunable });
+      const threads = opened.tunable ? threadsOf(backend, run) : 1;
+      const network = new DataParallel(backend.ops, run.parts, run.settings, threads, lanes > 1);
       networks.push(network);
       const trained = await trainQuietly(run, network, (step, steps) => {
         done[i] = step / steps;

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { sum } from "d3-array";
 import { tokensIn } from "../model/shard.ts";
 import type { Weights } from "../model/weights.ts";
 import type { Schedule } from "../settings/defaults.ts";
@@ -8,12 +9,16 @@ import type { DataParallel } from "./parallel/data-parallel.ts";
 import { STATE_GROUPS } from "./parallel/replica.ts";
 import type { RunState } from "./state.ts";
 
-/** The share of the steps over which the learning rate rises. */
+/** The share of the steps over which the learning rate rises, unless a job says otherwise. */
 const WARM_UP = 0.02;
 /** How many points a run's curves have. */
 const RECORDS = 300;
 /** The milliseconds between checkpoints: at the end of an epoch, and within one. */
 const SAVE_AFTER = { epoch: 3000, step: 60_000 };
+/** A large checkpoint is saved less often: after this many times as long as the last one took. */
+const WORK_PER_SAVE = 30;
+/** A guess at that time, before there has been one. */
+const WEIGHTS_SAVED_PER_MS = 20_000;
 
 export interface Watcher {
   /** After every step, with the recent speed. */
@@ -24,6 +29,7 @@ export interface Watcher {
 
 export interface TrainingJob extends Pick<Schedule, "epochs" | "patience"> {
   readonly learningRate: number;
+  readonly warmUp?: number;
   readonly feed: Feed;
   /** Scores the network, whose weights these are, on dev data. With no scores, the last epoch counts as the best. */
   score(weights: Weights): Promise<Scores>;
@@ -37,8 +43,14 @@ export interface Outcome {
   readonly best?: Weights;
 }
 
-function learningRateAt(step: number, steps: number, highest: number): number {
-  return highest * Math.min((step + 1) / Math.ceil(WARM_UP * steps), 1 - step / steps);
+function learningRateAt(step: number, steps: number, { learningRate, warmUp = WARM_UP }: TrainingJob): number {
+  return learningRate * Math.min((step + 1) / Math.max(1, Math.ceil(warmUp * steps)), 1 - step / steps);
+}
+
+/** On a transformer's weights, `every` would take seconds. */
+function allFinite(values: Float32Array): boolean {
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return false;
+  return true;
 }
 
 /** The one training loop. It adds to `start.history` as it goes. */
@@ -60,8 +72,10 @@ export async function runLoop(
   }
 
   let savedAt = performance.now();
-  async function save(after: number): Promise<void> {
-    if (!job.save || performance.now() - savedAt < after) return;
+  let savingTook = sum(Object.values(start.tensors.weights), ({ length }) => length) / WEIGHTS_SAVED_PER_MS;
+  async function save(after?: number): Promise<void> {
+    const began = performance.now();
+    if (!job.save || (after && began - savedAt < Math.max(after, WORK_PER_SAVE * savingTook))) return;
     const [weights, mean, square] = await Promise.all([
       network.read("weights"),
       network.read("mean"),
@@ -69,6 +83,7 @@ export async function runLoop(
     ]);
     await job.save({ step, history, tensors: { weights, mean, square, best } });
     savedAt = performance.now();
+    savingTook = savedAt - began;
   }
 
   let recent = { steps: 0, loss: 0, tokens: 0, time: 0 };
@@ -79,10 +94,10 @@ export async function runLoop(
     let learningRate = 0;
     while (step < last) {
       const shards = await feed.shards(step, network.size);
-      learningRate = learningRateAt(step++, steps, job.learningRate);
+      learningRate = learningRateAt(step++, steps, job);
       recent.loss += await network.train(shards, step, learningRate, step === last);
       recent.steps++;
-      recent.tokens += shards.reduce((sum, { lengths }) => sum + tokensIn(lengths), 0);
+      recent.tokens += shards.reduce((all, { lengths }) => all + tokensIn(lengths), 0);
     }
     // Signals are only seen between turns of the event loop.
     await setImmediate();
@@ -103,7 +118,7 @@ export async function runLoop(
   /** Scores an epoch, and returns whether its weights were all finite. */
   async function evaluateEpoch(epoch: number): Promise<boolean> {
     const weights = await network.read("weights");
-    if (!Object.values(weights).every((values) => values.every(Number.isFinite))) return false;
+    if (!Object.values(weights).every(allFinite)) return false;
     const record = { step, epoch, scores: await job.score(weights), time: Date.now() };
     history.epochs.push(record);
     if (bestEpoch(history) === record) best = weights;
@@ -122,6 +137,6 @@ export async function runLoop(
       else if (step < steps) await save(step % perEpoch === 0 ? SAVE_AFTER.epoch : SAVE_AFTER.step);
     }
   }
-  await save(0);
+  await save();
   return { ending, step, best };
 }

@@ -86,14 +86,13 @@ test("data that does not suit the task is refused", async () => {
 });
 
 test.each([
-  ["both", {}, ["a", "b"], true, "one model learns both"],
-  ["one class", {}, ["a", "a"], false, "only the entities are learned, since there is only one class"],
-  ["a transformer", { transformer: "bert" }, ["a", "b"], false, "since only tags can read a transformer"],
-])("a tagger keeps its data's classes only if it can learn them: %s", async (_, more, classes, kept, message) => {
+  ["both", ["a", "b"], true, "one model learns both"],
+  ["one class", ["a", "a"], false, "only the entities are learned, since there is only one class"],
+])("a tagger keeps its data's classes only if it can learn them: %s", async (_, classes, kept, message) => {
   const records = classes.map((intent, i) => ({ text: sentence(i), intent, entities: [[0, 4, "X"]] }));
   const data = [join(folderOf({ "a.jsonl": jsonl(...records) }), "a.jsonl")];
   const lines = [];
-  const { train } = await readTrainingData({ data, dev: data, seed: 1, ...more }, (line) => lines.push(line));
+  const { train } = await readTrainingData({ data, dev: data, seed: 1 }, (line) => lines.push(line));
   expect(train.map(({ labels }) => labels !== undefined)).toEqual([kept, kept]);
   expect(lines.join("\n")).toContain(message);
 });

@@ -20,8 +20,6 @@ export interface TrainingSources extends DataOptions {
   readonly seed: number;
   readonly task?: Task;
   readonly nested?: boolean;
-  /** The transformer whose states the model reads, if any. */
-  readonly transformer?: string;
 }
 
 type Log = (line: string) => void;
@@ -64,17 +62,11 @@ function holdOut(
 }
 
 /** Whether a tagger also learns the texts' classes. Where the data has any, it says so, or says why not. */
-function learnsBoth(
-  train: readonly Example[],
-  dev: readonly Example[],
-  { transformer }: TrainingSources,
-  log: Log,
-): boolean {
+function learnsBoth(train: readonly Example[], dev: readonly Example[], log: Log): boolean {
   const classes = countLabels(train, "labels").size;
   if (classes === 0 || taskOf(train) !== "ner") return false;
   const obstacle =
     (!withBothLabels([...train, ...dev]) && "some texts have no class") ||
-    (transformer && "only tags can read a transformer") ||
     (classes < 2 && "there is only one class") ||
     (classes > MOST_LABELS.classify && "there are too many classes");
   log(
@@ -107,7 +99,7 @@ export async function readTrainingData(sources: TrainingSources, log: Log, mayUs
     sourceIndex >= sources.data.length || (part === "dev" && trains.has(source)) ? "dev" : "train";
   const read = (role: Part): Example[] => examplesOf(files.filter((file) => roleOf(file) === role));
   const task = sources.task ?? taskOf(read("train"));
-  const both = sources.task === undefined && learnsBoth(read("train"), read("dev"), sources, log);
+  const both = sources.task === undefined && learnsBoth(read("train"), read("dev"), log);
   let [train, dev] = [read("train"), read("dev")].map((examples) => suitedTo(task, examples, both));
   if (sources.nested === false) [train, dev] = [train, dev].map(withoutInnerSpans);
   if (train.length === 0 || (given && dev.length === 0)) {

@@ -4,11 +4,12 @@ import { existsSync, renameSync, statSync } from "node:fs";
 import { SpanletError } from "../../shared/errors.ts";
 import type { ModelParts } from "../../shared/file/manifest.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
-import type { Network } from "../../shared/network/batch.ts";
-import { type Backend, selectBackend } from "../backends/select.ts";
+import { type Backend, STARTERS, selectBackend } from "../backends/select.ts";
+import type { Tunable } from "../fine-tuning/tunable.ts";
 import { openModelFile } from "../loading/open-model.ts";
 import type { Weights } from "../model/weights.ts";
 import type { Schedule } from "../settings/defaults.ts";
+import { checkFineTuning } from "../settings/fine-tuning.ts";
 import type { TaskSettings } from "../settings/resolve.ts";
 import type { Settings } from "../settings/schema.ts";
 import { writeWhole } from "../system/files.ts";
@@ -36,6 +37,9 @@ export interface OpenRun extends Reporter, Pick<TrainOptions, "interruption" | "
   readonly open: (name: string) => Promise<ModelFile>;
   /** Set if it resumes a run of format 1, which goes on as it was begun: from no base, with dev data, and one head. */
   readonly begunInFormat1: boolean;
+  readonly fineTunes: boolean;
+  /** The transformer that it fine-tunes, once `fit` has loaded it. */
+  readonly tunable?: Tunable;
 }
 
 /** Finds the mistakes that need no data, so that none waits until a teacher has labelled for an hour. */
@@ -44,12 +48,14 @@ export async function openRun(
   { log = () => {}, live = false, interruption, advise }: TrainOptions,
 ): Promise<OpenRun> {
   const folder = new RunFolder(settings.out);
-  const backend = await selectBackend(settings.backend);
   const { from = "none" } = settings;
   const begunInFormat1 = Boolean(settings.resume) && (await wasBegunInFormat1(folder.checkpoint));
   const open = begunInFormat1 ? openAsInFormat1 : openModelFile;
   const earlier = from === "none" ? undefined : await open(from);
-  return { settings, folder, backend, earlier, open, begunInFormat1, log, live, interruption, advise };
+  const fineTunes = Boolean(settings.fineTune ?? earlier?.manifest.embedder.transformer?.tuned);
+  if (fineTunes) checkFineTuning(settings, earlier);
+  const backend = await selectBackend(settings.backend, STARTERS, fineTunes);
+  return { settings, folder, backend, earlier, open, begunInFormat1, fineTunes, log, live, interruption, advise };
 }
 
 /** A network that is ready for its first step. */
@@ -61,7 +67,7 @@ export interface Trainable {
 }
 
 export interface Supervised extends Trainable, Resumable {
-  score(weights: Weights, network: Network): Promise<Scores>;
+  score(weights: Weights, network: DataParallel): Promise<Scores>;
   /** The bytes of a usable file with these weights, for a run that diverges later. */
   rescue?(weights: Weights): Uint8Array;
 }
@@ -102,7 +108,8 @@ const divergence = ({ settings }: Trainable, step: number, more = ""): SpanletEr
     `The loss became NaN or infinite at step ${step}. Train again with a --learning-rate below ${settings.learningRate}.${more}`,
   );
 
-const threadsOf = ({ ops }: Backend, { settings }: Trainable): number => (ops.name === "wasm" ? settings.threads : 1);
+export const threadsOf = ({ ops }: Backend, { settings }: Trainable): number =>
+  ops.name === "wasm" ? settings.threads : 1;
 
 /**
  * Trains with checkpoints and curves in `opened.folder`, and hands the best epoch to `conclude`. The checkpoint is left

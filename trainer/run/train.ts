@@ -3,6 +3,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import type { Dataset } from "../corpus/dataset.ts";
 import { suitedTo } from "../data/task.ts";
 import { exportModel } from "../export/export.ts";
+import { openTunable } from "../fine-tuning/tunable.ts";
 import { FORMAT_1_DEFAULTS } from "../settings/defaults.ts";
 import { givenIn } from "../settings/resolve.ts";
 import type { Settings } from "../settings/schema.ts";
@@ -38,10 +39,13 @@ function supervised(run: Prepared): Supervised {
   const { dev } = run.design.dataset;
   return {
     ...run,
-    identity: identityOf(run.design, run.settings, run.parts),
+    identity: {
+      ...identityOf(run.design, run.settings, run.parts),
+      ...(run.encoder && { "the pretrained transformer": run.encoder.tunable.identity }),
+    },
     migrate: (identity, groups) => migrateCheckpoint1(identity, groups, run),
     score: async (weights, network) =>
-      dev.length > 0 ? (await measure(floatModel(run, weights, network), dev)).scores : {},
+      dev.length > 0 ? (await measure(floatModel({ run, weights, network }), dev)).scores : {},
     rescue: (weights) => exportModel(int8Parts(run, weights)),
   };
 }
@@ -91,15 +95,18 @@ async function fitWithDev(opened: OpenRun, dataset: Dataset, starts: readonly St
 /** Scores and calibrates by cross-validation, and then trains on all the data. */
 async function fitWhole(opened: OpenRun, dataset: Dataset, starts: readonly Start[]): Promise<TrainResult> {
   const { settings, log } = opened;
-  const folds = foldsOf(dataset, settings.seed, log);
+  // A transformer takes too long to train for each fold.
+  const folds = foldsOf(dataset, settings.seed, log).slice(0, opened.tunable ? 1 : undefined);
   log(
     `with so little data, all of it is trained on; the scores come from cross-validation, on ${counted(folds.length, "fold")}`,
   );
+  // Preparing it says how long all will take.
+  const tuned = opened.tunable && (await prepare(settings, dataset, starts[0], opened));
   const estimates: Estimate[] = [];
   for (const start of starts) estimates.push(await withTrials(opened, start, folds, estimate));
   const chosen = starts.length > 1 && needsEncoder(opened, estimates[0], estimates[1]) ? 1 : 0;
   const advice = await adviceOn(opened, starts[chosen], folds, estimates[chosen]);
-  const run = await prepare(settings, dataset, starts[chosen], opened);
+  const run = tuned ?? (await prepare(settings, dataset, starts[chosen], opened));
   return trainAndWrite(opened, run, async ({ weights }) => ({
     ...(await finish(run, weights, estimates[chosen])),
     advice,
@@ -110,9 +117,18 @@ async function fitWhole(opened: OpenRun, dataset: Dataset, starts: readonly Star
 export async function fit(given: OpenRun, dataset: Dataset, mayChooseBase = false): Promise<TrainResult> {
   const former = given.begunInFormat1 && !given.earlier ? FORMAT_1_DEFAULTS[dataset.task] : undefined;
   const opened = former ? { ...given, settings: { ...former, ...givenIn(given.settings) } } : given;
-  const starts = sized(await startsFor(opened, dataset, mayChooseBase), opened.settings);
-  opened.folder.create();
-  return (dataset.dev.length > 0 ? fitWithDev : fitWhole)(opened, dataset, starts);
+  const { settings, earlier } = opened;
+  if (dataset.task === "lm" && (settings.transformer ?? earlier?.manifest.embedder.transformer)) {
+    throw new SpanletError("Only a tagger or a classifier can be built on a transformer. Leave out --transformer.");
+  }
+  const tunable = await openTunable(settings, earlier);
+  try {
+    const starts = sized(await startsFor(opened, dataset, mayChooseBase), settings);
+    opened.folder.create();
+    return await (dataset.dev.length > 0 ? fitWithDev : fitWhole)({ ...opened, tunable }, dataset, starts);
+  } finally {
+    tunable?.close();
+  }
 }
 
 /** Reads the labelled data, and trains on it. */
@@ -120,11 +136,11 @@ export const train = (settings: Settings, options: TrainOptions = {}): Promise<T
   guardCall(async () => {
     const run = await openRun(settings, options);
     const isOld = run.begunInFormat1;
-    // Early stopping needs dev data, and each fold would have a transformer read all the text again.
-    const transformer = settings.transformer ?? run.earlier?.manifest.embedder.transformer?.name;
-    const needsDev = settings.patience ?? transformer;
+    // Early stopping needs dev data, and each fold would have a frozen transformer read all the text again.
+    const transformer = settings.transformer ?? run.earlier?.manifest.embedder.transformer;
+    const needsDev = settings.patience ?? (transformer && !run.fineTunes);
     const dataset = await readTrainingData(
-      { ...settings, transformer, nested: settings.nested && !isOld },
+      { ...settings, nested: settings.nested && !isOld },
       run.log,
       !isOld && !needsDev,
     );

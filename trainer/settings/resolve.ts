@@ -8,7 +8,7 @@ import { kebab } from "./kebab.ts";
 import type { Settings } from "./schema.ts";
 
 /** Settings with all that depends on the task filled in. */
-export type TaskSettings = Settings & TaskDefaults & { readonly ngramBytes?: number };
+export type TaskSettings = Settings & TaskDefaults & { readonly ngramBytes?: number; readonly headRate?: number };
 
 /** The settings that starting from a model fixes. Asking for others is a mistake. */
 export function inheritedFrom(earlier: ModelFile, settings: Settings, task: Task): Partial<Settings> {
@@ -76,7 +76,8 @@ export const givenIn = <Given extends object>(settings: Given): Given =>
 
 /**
  * What the user gave, then what the model of `--from` fixes, and then the task's defaults.
- * `length` counts the data's characters, and `both` is set for a tagger with classes.
+ * `length` counts the data's characters, and `both` is set for a tagger with classes. `tuning` has the
+ * defaults of a transformer that is fine-tuned.
  */
 export function resolveSettings(
   settings: Settings,
@@ -84,6 +85,7 @@ export function resolveSettings(
   earlier: ModelFile | undefined,
   length: number,
   both: boolean,
+  tuning?: Partial<TaskSettings>,
 ): TaskSettings {
   const { size = "balanced" } = settings;
   const resolved = {
@@ -92,6 +94,7 @@ export function resolveSettings(
     ...(size === "fast" && task === "classify" && { layers: 0 }),
     ...(earlier && defaultsFromBase(earlier, task, length, both)),
     ...(earlier && size === "fast" && FROM_BASE.narrowed),
+    ...tuning,
     ...(earlier && inheritedFrom(earlier, settings, task)),
     ...givenIn(settings),
   } as TaskSettings;

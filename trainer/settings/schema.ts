@@ -49,8 +49,15 @@ export const settingsSchema = z.object({
   transformer: path.optional().meta({
     title: "model",
     description:
-      "hf:REPO or a folder: a frozen encoder whose features a tagger reads too. The result runs only in Node",
+      "hf:REPO or a folder: a pretrained encoder to build on, frozen unless --fine-tune is given. The result runs only in Node",
   }),
+  fineTune: z
+    .preprocess(
+      (value) => (typeof value === "string" && /^\d+$/.test(value) ? Number(value) : value),
+      z.union([z.literal("all"), count(256)], 'Give "all", or a number of layers'),
+    )
+    .optional()
+    .meta({ title: "all|n", description: "train the transformer too: all of it, or its top n layers" }),
 
   cell: z
     .enum(CELLS)
@@ -112,6 +119,9 @@ export const settingsSchema = z.object({
   epochs: count(10_000).optional().describe("passes over the data (default: by its size)"),
   batchSize: count(4096).optional().describe("sentences or texts in a step (default: by the data's size)"),
   learningRate: z.number().positive().optional().describe("Adam's highest rate; it falls to 0 over the run"),
+  warmUp: share
+    .optional()
+    .describe("the share of the steps over which the rate rises (default: 0.02, or 0.1 with --fine-tune)"),
   encoderRate: z
     .number()
     .min(0)
@@ -121,7 +131,7 @@ export const settingsSchema = z.object({
       `the share of that rate that the encoder gets (default: 1; from a base ${FROM_BASE.encoder.encoderRate}, or ${FROM_BASE.small.encoderRate} with small data)`,
     ),
   weightDecay: z.number().min(0).max(10).optional().describe("AdamW's decoupled weight decay"),
-  dropout: share.optional().describe("dropout after each recurrent layer"),
+  dropout: share.optional().describe("dropout after each layer of the encoder"),
   embeddingDropout: share.optional().describe("dropout on the first layer's input"),
   wordDropout: share.optional().describe("how often the features that identify a word are hidden"),
   caseAugmentation: share.optional().describe("the share of sentences shown in lower or upper case"),

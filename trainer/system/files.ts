@@ -24,6 +24,9 @@ export function writing<Result>(path: string, step: () => Result): Result {
   }
 }
 
+/** The most bytes that Node reads as one file, and that protobuf allows a message. */
+export const LARGEST_READ = 2 ** 31 - 1;
+
 export async function readWhole(path: string): Promise<Buffer> {
   noteInput(path);
   try {

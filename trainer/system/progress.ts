@@ -1,6 +1,6 @@
 import { Presets, SingleBar } from "cli-progress";
 
-function duration(seconds: number): string {
+export function duration(seconds: number): string {
   const total = Math.round(seconds);
   if (total < 60) return `${total}s`;
   return total < 3600

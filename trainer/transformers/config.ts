@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { SpanletError } from "../../shared/errors.ts";
 import type { Model } from "../../shared/model.ts";
+import { readWhole } from "../system/files.ts";
 
 /** How a model's makers ask for it to write. Lengths count the piece that a decoder starts from. */
 export interface GenerationConfig {
@@ -20,6 +22,7 @@ export interface GenerationConfig {
 /** A model's `config.json`. */
 export interface Config extends GenerationConfig {
   readonly architectures?: string[];
+  readonly model_type?: string;
   readonly is_encoder_decoder?: boolean;
   readonly id2label?: Record<string, string>;
   readonly problem_type?: string;
@@ -38,6 +41,10 @@ export function parseConfig(text: string, where: string): Config {
   } catch {
     throw new SpanletError(`${where} is not valid JSON. Export or download the model again.`);
   }
+}
+
+export async function readConfig(folder: string, file = "config.json"): Promise<Config> {
+  return parseConfig(String(await readWhole(join(folder, file))), join(folder, file));
 }
 
 interface Pipeline {

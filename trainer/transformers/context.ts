@@ -3,10 +3,12 @@ import type { Embedder } from "../../shared/embedder/embedder.ts";
 import { SpanletError } from "../../shared/errors.ts";
 import type { TokenRows } from "../../shared/heads/kind.ts";
 import type { Window } from "../../shared/text/windows.ts";
-import { folderOf, loadTransformer } from "./load.ts";
+import type { Bert } from "../export/transformer.ts";
+import { folderOf, loadTransformer, transformerOf } from "./load.ts";
+import { pretrainedOfBert } from "./pretrained.ts";
 import { wordRows } from "./words.ts";
 
-/** A frozen transformer's last states, as features for a tagger. */
+/** A transformer's last states, as the input of a model's other layers. */
 export interface Context {
   readonly source: NonNullable<Embedder["transformer"]>;
   readonly rows: TokenRows;
@@ -36,10 +38,15 @@ export async function reopenContext(
   );
 }
 
+/** The states of an encoder that is in memory. A precision at the end of `name` chooses int8. */
+export const rowsOfBert = async (name: string, bert: Bert): Promise<TokenRows> =>
+  wordRows(transformerOf(await pretrainedOfBert(name, bert)), "last_hidden_state");
+
 const LARGEST = 32767;
 
+/** One text can be cut into tokens in two ways: by the data, and by us. */
 const keyOf = ({ source: { text, tokens }, from, to }: Window): string =>
-  text.slice(tokens.starts[from], tokens.ends[to - 1]);
+  `${to - from} ${text.slice(tokens.starts[from], tokens.ends[to - 1])}`;
 
 /** Runs the transformer once for each sequence. Features are kept in 16 bits, since they are most of a run's memory. */
 export class ContextCache {

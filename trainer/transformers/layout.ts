@@ -1,6 +1,8 @@
 import { SpanletError } from "../../shared/errors.ts";
+import { BERT_HEADS, isBertFamily, requireBertFamily, SAFETENSORS } from "./bert.ts";
 import { type Config, findPipeline } from "./config.ts";
-import { HUB, PRECISIONS, partsOf } from "./names.ts";
+import { BUILT_PRECISIONS, HUB, PRECISIONS, partsOf } from "./names.ts";
+import { tokenizerFilesAmong } from "./tokenizer.ts";
 
 /** Where a model's parts lie among the files of its folder or repository. */
 export interface Layout {
@@ -36,6 +38,31 @@ function layoutAt(files: readonly string[], config: Config, suffix: string): Lay
     }
   }
   return undefined;
+}
+
+/** The files from which Spanlet builds a model of the BERT family itself, or nothing if some are missing. */
+export function sourcesAmong(files: readonly string[], config: Config): string[] | undefined {
+  const tokenizer = tokenizerFilesAmong(files, config.model_type === "bert");
+  return tokenizer && files.includes(SAFETENSORS) ? [...tokenizer, SAFETENSORS] : undefined;
+}
+
+/** Whether a model runs from its safetensors: it can, and has no whole export in the precision that is asked for. */
+export function isBuiltHere(name: string, files: readonly string[], config: Config, head: string): boolean {
+  const precision = partsOf(name)[1];
+  const exported =
+    layoutAt(files, config, PRECISIONS[precision]) && TOKENIZER_FILES.every((one) => files.includes(one));
+  const suits = isBertFamily(config) && BERT_HEADS.includes(head) && BUILT_PRECISIONS.includes(precision);
+  return !exported && suits && sourcesAmong(files, config) !== undefined;
+}
+
+export function requireSources(name: string, files: readonly string[], config: Config): string[] {
+  requireBertFamily(name, config);
+  const sources = sourcesAmong(files, config);
+  if (sources) return sources;
+  const missing = files.includes(SAFETENSORS) ? TOKENIZER_FILES[0] : SAFETENSORS;
+  throw new SpanletError(
+    `${name} has no ${missing}, which fine-tuning needs. Name the model that it was exported from.`,
+  );
 }
 
 export function layoutOf(name: string, files: readonly string[], config: Config): Layout {

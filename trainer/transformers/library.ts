@@ -43,6 +43,7 @@ interface Loader<Loaded> {
 export interface Library {
   readonly [head: `AutoModel${string}`]: Loader<Graphs>;
   readonly AutoTokenizer: Loader<Tokenizer>;
+  readonly PreTrainedTokenizer: new (definition: object, settings: object) => Tokenizer;
   readonly Tensor: new <Data>(type: string, data: Data, dims: number[]) => Tensor<Data>;
   readonly env: { logLevel: number };
   readonly LogLevel: { readonly NONE: number };
@@ -60,4 +61,10 @@ export function loadLibrary(): Library {
     const cause = error instanceof Unavailable ? "is not installed" : `does not start (${firstLine(error)})`;
     throw new SpanletError(`A transformer needs ${PACKAGE}, which ${cause}. Run "npx spanlet setup-transformers".`);
   }
+}
+
+/** Opens a graph on the onnxruntime that comes with the library, which must have been loaded. */
+export function openSession(bytes: Uint8Array, options: object): Promise<Session> {
+  const { InferenceSession } = createRequire(locate(PACKAGE, "transformers"))("onnxruntime-node");
+  return InferenceSession.create(bytes, options);
 }

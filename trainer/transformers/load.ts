@@ -15,6 +15,8 @@ export interface Transformer {
   encode(text: string): number[];
   /** The text of some pieces. Special ones have none. */
   decode(pieces: readonly number[]): string;
+  /** A sequence with the special pieces around it. */
+  frame(pieces: readonly number[]): number[];
   /** Adds the special pieces to each sequence, and pads them. The first own piece of each is at `lead`. */
   run(sequences: readonly (readonly number[])[]): Promise<Record<string, Tensor>>;
   readonly lead: number;
@@ -33,6 +35,7 @@ export function frameOf({ tokenizer, encode }: Pretrained): [before: number[], a
 export function transformerOf(pretrained: Pretrained): Transformer {
   const { name, config, positions, tokenizer, encode, decode, integers, forward } = pretrained;
   const [before, after] = frameOf(pretrained);
+  const frame = (pieces: readonly number[]): number[] => [...before, ...pieces, ...after];
   return {
     name,
     config,
@@ -41,8 +44,9 @@ export function transformerOf(pretrained: Pretrained): Transformer {
     lead: before.length,
     encode,
     decode,
+    frame,
     run(sequences) {
-      const rows = sequences.map((pieces) => [...before, ...pieces, ...after]);
+      const rows = sequences.map(frame);
       const width = Math.max(...rows.map(({ length }) => length));
       const padded = (value: (piece: number) => number, padding: number): unknown =>
         integers(rows.map((row) => [...row.map(value), ...new Array(width - row.length).fill(padding)]));

@@ -30,7 +30,7 @@ export async function runEach<Sequence extends { readonly pieces: readonly numbe
 }
 
 /** As many words as a transformer can read at once. */
-interface Stretch {
+export interface Stretch {
   readonly pieces: number[];
   /** For each word that it answers for: the place of its first piece. The other words are context. */
   readonly firsts: number[];
@@ -56,11 +56,8 @@ function* stretchesOf(words: readonly number[][], offset: number, limit: number)
   }
 }
 
-/**
- * An output of a transformer for each of our tokens: that of the token's first piece. Pieces are cut from our tokens,
- * and not from the text, which is what gives whole words and exact offsets.
- */
-export function wordRows(transformer: Transformer, output: "logits" | "last_hidden_state"): TokenRows {
+/** Pieces are cut from our tokens, and not from the text, which is what gives whole words and exact offsets. */
+export function stretchCutter(transformer: Transformer): (windows: readonly Window[]) => Stretch[] {
   const known = new Map<string, number[]>();
   const longest = Math.min(LONGEST_WORD, transformer.limit);
 
@@ -93,15 +90,23 @@ export function wordRows(transformer: Transformer, output: "logits" | "last_hidd
     });
   }
 
-  return async (windows) => {
+  return (windows) => {
     let count = 0;
-    const stretches = windows.flatMap((window) => {
+    return windows.flatMap((window) => {
       const offset = count;
       count += window.to - window.from;
       return [...stretchesOf(wordsOf(window), offset, transformer.limit)];
     });
+  };
+}
+
+/** An output of a transformer for each of our tokens: that of the token's first piece. */
+export function wordRows(transformer: Transformer, output: "logits" | "last_hidden_state"): TokenRows {
+  const cut = stretchCutter(transformer);
+  return async (windows) => {
+    const count = windows.reduce((sum, { from, to }) => sum + to - from, 0);
     let rows = new Float32Array();
-    await runEach(transformer, stretches, output, ({ firsts, word }, values, width) => {
+    await runEach(transformer, cut(windows), output, ({ firsts, word }, values, width) => {
       if (rows.length === 0) rows = new Float32Array(count * width);
       for (const [i, first] of firsts.entries()) {
         const at = (transformer.lead + first) * width;

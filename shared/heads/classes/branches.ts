@@ -26,7 +26,7 @@ export class Branches {
 
   /** The network's scores for a long text are the mean over its windows, weighted by their lengths. */
   async score(texts: readonly string[]): Promise<Scored[]> {
-    const { featurizer, network } = this.runtime;
+    const { featurizer, network, context } = this.runtime;
     const { length: labels } = this.head.labels;
     const windows: Window<Scored>[] = [];
     const scored = texts.map((source): Scored => {
@@ -36,7 +36,8 @@ export class Branches {
       return one;
     });
     for (const run of runsOf(windows)) {
-      const scores = (await network.run(featurizer.batchOf(run)))[this.head.name];
+      const batch = featurizer.batchOf(run);
+      const scores = (await network.run(context ? { ...batch, context: await context(run) } : batch))[this.head.name];
       run.forEach(({ source, from, to }, i) => {
         const share = (to - from) / source.tokens.starts.length;
         for (let label = 0; label < labels; label++) source.network[label] += share * scores[i * labels + label];

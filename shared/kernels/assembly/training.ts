@@ -8,3 +8,4 @@ export { packInt16, roundedSize, roundRows } from "./int16-rounding";
 export { crfLoss, crossEntropy } from "./losses";
 export { nearest } from "./nearest";
 export { copyRows, embeddingBag, maxRows, sumOfSquares, sumRows } from "./rows";
+export { attention, attentionGradient, gelu, layerNorm, layerNormGradient } from "./transformer";

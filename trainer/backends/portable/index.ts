@@ -4,12 +4,16 @@ import { update } from "./adam.ts";
 import { crfLoss, crossEntropy } from "./losses.ts";
 import { Padding } from "./padding.ts";
 import { dense, recurrent } from "./recurrent.ts";
+import { attention, gelu, layerNorm } from "./transformer.ts";
 
 /** Every operation from stock tfjs operations, with gradients by autodiff. It is what the fast ones are checked against. */
 export const portable: Operations = {
   name: "portable",
   dense,
   recurrent,
+  attention,
+  layerNorm,
+  gelu,
   crfLoss,
   crossEntropy,
   update,

@@ -1,10 +1,11 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { Operations } from "../operations.ts";
 import { locate, SET_UP, Unavailable } from "../optional.ts";
-import { update } from "../portable/adam.ts";
 import { portable } from "../portable/index.ts";
 import { project } from "../projection.ts";
 import type { Started } from "../started.ts";
+import { attention, gelu, layerNorm } from "../transformer.ts";
+import { adamOn } from "./adam.ts";
 import { gru } from "./gru.ts";
 import { loadBinding } from "./load.ts";
 import { crfLoss, crossEntropy } from "./losses.ts";
@@ -18,10 +19,12 @@ function operations(raw: Raw): Operations {
     name: "tensorflow",
     dense: (x, layer) => project(raw.product, x, layer),
     recurrent: (x, layer) => ({ lstm, gru })[layer.cell](raw, x, layer),
+    attention,
+    layerNorm,
+    gelu,
     crfLoss: crfLoss.bind(null, raw),
     crossEntropy: crossEntropy.bind(null, raw),
-    // Changing a few rows in place spares a copy of the whole table.
-    update: (slots, clip) => update(slots, clip, (...operands) => raw.run("InplaceUpdate", operands)[0]),
+    update: adamOn(raw),
   };
 }
 

@@ -1,16 +1,18 @@
-import type * as tf from "@tensorflow/tfjs-core";
+import * as tf from "@tensorflow/tfjs-core";
 import type { Product } from "../projection.ts";
 
 interface Attribute {
   readonly name: string;
   readonly type: number;
-  readonly value: boolean | number;
+  readonly value: boolean | number | string | number[];
 }
 
 /** What we use of tfjs-node's backend, which need not be installed for this to compile. */
 export interface NodeBackend extends tf.KernelBackend {
   readonly isUsingGpuDevice: boolean;
-  readonly binding: Readonly<Record<`TF_ATTR_${"BOOL" | "FLOAT"}`, number> & { TF_Version: string }>;
+  readonly binding: Readonly<
+    Record<`TF_ATTR_${"BOOL" | "FLOAT" | "SHAPE" | "STRING" | "TYPE"}` | "TF_FLOAT", number> & { TF_Version: string }
+  >;
   executeMultipleOutputs(name: string, attributes: Attribute[], inputs: tf.TensorInfo[], outputs: number): tf.Tensor[];
 }
 
@@ -34,6 +36,27 @@ export class Raw {
       value,
     }));
     return this.backend.executeMultipleOutputs(name, typed, inputs, outputs) as Output[];
+  }
+
+  /** The handle of a float variable of TensorFlow's own, which takes the shape of whatever is assigned to it. */
+  variable(name: string): tf.Tensor {
+    const { TF_ATTR_SHAPE, TF_ATTR_STRING } = this.backend.binding;
+    const attributes = [
+      this.floatType(),
+      { name: "shape", type: TF_ATTR_SHAPE, value: [] },
+      { name: "shared_name", type: TF_ATTR_STRING, value: name },
+    ];
+    return tf.keep(this.backend.executeMultipleOutputs("VarHandleOp", attributes, [], 1)[0]);
+  }
+
+  /** Such a variable's value, with no copy. */
+  read(handle: tf.Tensor): tf.Tensor {
+    return this.backend.executeMultipleOutputs("ReadVariableOp", [this.floatType()], [handle], 1)[0];
+  }
+
+  private floatType(): Attribute {
+    const { TF_ATTR_TYPE, TF_FLOAT } = this.backend.binding;
+    return { name: "dtype", type: TF_ATTR_TYPE, value: TF_FLOAT };
   }
 
   /** One operation, where `tf.matMul` is four. */

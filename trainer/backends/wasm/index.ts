@@ -8,6 +8,7 @@ import { Heap } from "./heap.ts";
 import { crfLoss, crossEntropy } from "./losses.ts";
 import { recurrent } from "./recurrent.ts";
 import { embeddingBag, maxPool } from "./rows.ts";
+import { attention, gelu, layerNorm } from "./transformer.ts";
 
 /** Updates the variables in place. That is safe because no product of theirs goes through XNNPACK, which caches weights. */
 function update(heap: Heap, slots: readonly Slot[], clip: number): void {
@@ -51,6 +52,9 @@ export async function startWasm(): Promise<Operations> {
     name: "wasm",
     dense: dense.bind(null, heap),
     recurrent: recurrent.bind(null, heap),
+    attention: attention.bind(null, heap),
+    layerNorm: layerNorm.bind(null, heap),
+    gelu: gelu.bind(null, heap),
     embeddingBag: differentiableBag.bind(null, embeddingBag.bind(null, heap)),
     maxPool: maxPool.bind(null, heap),
     crfLoss: crfLoss.bind(null, heap),

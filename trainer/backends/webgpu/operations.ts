@@ -1,6 +1,7 @@
 import type { Operations } from "../operations.ts";
 import { portable } from "../portable/index.ts";
 import { project } from "../projection.ts";
+import { attention, gelu, layerNorm } from "../transformer.ts";
 import { update } from "./adam.ts";
 import { crfLoss } from "./crf.ts";
 import { crossEntropy } from "./cross-entropy.ts";
@@ -14,6 +15,9 @@ export const operations = (device: Device): Operations => ({
   name: "webgpu",
   dense: (x, layer) => project(product, x, layer),
   recurrent: recurrent.bind(null, device),
+  attention,
+  layerNorm,
+  gelu,
   embeddingBag: embeddingBag.bind(null, device),
   crfLoss: crfLoss.bind(null, device),
   crossEntropy: crossEntropy.bind(null, device),

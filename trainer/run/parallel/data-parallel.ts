@@ -9,7 +9,7 @@ import type { Batch, Network, Outputs } from "../../../shared/network/batch.ts";
 import { sizeOf } from "../../../shared/onnx/tensor.ts";
 import { GPU_BACKENDS } from "../../backends/names.ts";
 import type { Operations } from "../../backends/operations.ts";
-import type { Shard } from "../../model/shard.ts";
+import type { PieceInputs, Shard } from "../../model/shard.ts";
 import type { Weights } from "../../model/weights.ts";
 import { Exchange } from "./exchange.ts";
 import { type Regularisation, Replica, type StateGroup, type Step } from "./replica.ts";
@@ -55,13 +55,15 @@ export class DataParallel implements Network {
   constructor(
     ops: Operations,
     private readonly parts: ModelParts,
-    { dropout, embeddingDropout, weightDecay, encoderRate }: Regularisation,
+    { dropout, embeddingDropout, weightDecay, encoderRate, headRate }: Regularisation,
     readonly size: number,
     detached = false,
   ) {
-    this.stepsPerRead = GPU_BACKENDS.some((name) => name === ops.name) ? GPU_STEPS_PER_READ : 1;
+    // A transformer's step is long, and the wait counts for little.
+    this.stepsPerRead =
+      GPU_BACKENDS.some((name) => name === ops.name) && !parts.manifest.tuning ? GPU_STEPS_PER_READ : 1;
     spareCollector();
-    const regularisation = { dropout, embeddingDropout, weightDecay, encoderRate };
+    const regularisation = { dropout, embeddingDropout, weightDecay, encoderRate, headRate };
     const floats = parametersOf(describeNetwork(parts)).reduce((sum, { shape }) => sum + sizeOf(shape), 0);
     const buffers = size > 1 ? Exchange.allocate(size, floats) : [];
     for (let rank = 0; rank < (detached ? size : size - 1); rank++) {
@@ -111,6 +113,10 @@ export class DataParallel implements Network {
     return Object.fromEntries(
       Object.keys(outputs[0]).map((name) => [name, concatenated(outputs.map((own) => own[name]))]),
     );
+  }
+
+  async states(inputs: PieceInputs): Promise<Float32Array> {
+    return (await this.all([this.replicas[this.size - 1].states(inputs)]))[0];
   }
 
   async dispose(): Promise<void> {

@@ -1,6 +1,7 @@
 import * as tf from "@tensorflow/tfjs-core";
 import { StoredBag } from "../../../shared/embedder/stored-bag.ts";
 import { WordVectors } from "../../../shared/embedder/word-vectors.ts";
+import type { TuningSpec } from "../../../shared/encoder/transformer.ts";
 import type { ModelParts } from "../../../shared/file/manifest.ts";
 import { describeNetwork, type NetworkSpec, parametersOf } from "../../../shared/file/spec.ts";
 import type { Batch, Outputs } from "../../../shared/network/batch.ts";
@@ -14,7 +15,8 @@ import { encode } from "../../model/encoder.ts";
 import { applyLayers } from "../../model/layers.ts";
 import { lossOf } from "../../model/loss.ts";
 import type { Pass } from "../../model/pass.ts";
-import { gather, inputsOf, type Shard } from "../../model/shard.ts";
+import { gather, inputsOf, type PieceInputs, type Shard } from "../../model/shard.ts";
+import { encodePieces } from "../../model/transformer.ts";
 import type { Weights } from "../../model/weights.ts";
 import type { Exchange } from "./exchange.ts";
 
@@ -31,6 +33,8 @@ export interface Regularisation {
   readonly weightDecay: number;
   /** The share of the learning rate that the encoder gets. */
   readonly encoderRate?: number;
+  /** Above a transformer that is trained: how many times its rate the heads get. */
+  readonly headRate?: number;
 }
 
 /** What all threads know of a step. */
@@ -69,13 +73,15 @@ export class Replica {
     this.parameters = parametersOf(this.spec);
     this.vectors = new WordVectors(parts.tensors);
     this.frozenBags = this.spec.embedder.bags.flatMap((bag) => (bag.frozen ? new StoredBag(bag, parts.tensors) : []));
-    const { encoderRate = 1 } = regularisation;
+    const { encoderRate = 1, headRate = 1 } = regularisation;
     // A projection below a head's last layer counts as part of the encoder.
     const inner = this.spec.heads.flatMap((head) =>
       parametersOfHead({ ...head, layers: head.layers.slice(0, -1), extras: [] }),
     );
-    const pretrained = new Set([...(this.spec.encoder?.parameters ?? []), ...inner]);
-    this.rateFactors = this.parameters.map((one) => (one.rateFactor ?? 1) * (pretrained.has(one) ? encoderRate : 1));
+    const pretrained = new Set([...((this.spec.tuning ?? this.spec.encoder)?.parameters ?? []), ...inner]);
+    this.rateFactors = this.parameters.map(
+      (one) => (one.rateFactor ?? 1) * (pretrained.has(one) ? encoderRate : headRate),
+    );
     this.variables = this.parameters.map(({ shape }) => {
       const [weights, mean, square] = STATE_GROUPS.map(() => tf.tidy(() => tf.variable(tf.zeros(shape))));
       return { weights, mean, square };
@@ -96,10 +102,7 @@ export class Replica {
   async run(batch: Batch): Promise<Outputs> {
     const heads = this.spec.heads.filter((head) => batch.reads || !needsReads(head));
     const logits = tf.tidy(() => {
-      const pass = this.pass(
-        this.variables.map(({ weights }) => weights),
-        (x) => x,
-      );
+      const pass = this.servingPass();
       const inputs = inputsOf(this.spec.embedder, batch);
       const states = encode(pass, inputs);
       return heads.map(({ layers }) => applyLayers(pass, layers, states, inputs));
@@ -108,6 +111,12 @@ export class Replica {
       tf.dispose(logits),
     );
     return Object.fromEntries(heads.map(({ name }, i) => [name, values[i]]));
+  }
+
+  /** The states that the transformer, as it now is, gives some tokens. `run` takes them as its batch's `context`. */
+  async states(inputs: PieceInputs): Promise<Float32Array> {
+    const states = tf.tidy(() => encodePieces(this.servingPass(), this.spec.tuning as TuningSpec, inputs));
+    return states.data<"float32">().finally(() => states.dispose());
   }
 
   /** Finds a shard's gradient, and returns its share of the batch's mean loss. A small batch leaves some with none. */
@@ -165,6 +174,13 @@ export class Replica {
     });
     const [value] = await sum.data().finally(() => sum.dispose());
     return value;
+  }
+
+  private servingPass(): Pass {
+    return this.pass(
+      this.variables.map(({ weights }) => weights),
+      (x) => x,
+    );
   }
 
   private pass(tensors: readonly tf.Tensor[], drop: Pass["drop"]): Pass {

@@ -7,8 +7,8 @@ import { type Abstention, type ClassesHead, centroidNames } from "../../../../sh
 import { store, type Tensors } from "../../../../shared/onnx/tensor.ts";
 import type { EncodedText } from "../../../corpus/corpus.ts";
 import { textKey } from "../../../corpus/privacy.ts";
+import { quantised } from "../../../export/int8.ts";
 import { DEFAULTS } from "../../../settings/defaults.ts";
-import { quantised } from "../../quantise.ts";
 
 /** A mean gains little from more texts than this. */
 const ENOUGH_TEXTS = 200;
