@@ -21,35 +21,37 @@ export interface Policy {
   readonly minScore: number;
 }
 
-/** Joins the uncertain tokens that touch or have only a space between them, and leaves out those that are lone marks. */
+/** Whether one span follows another with nothing, or only a space, between them. */
+const touches = ({ end }: Span, { start }: Span, text: string): boolean =>
+  start === end || (start === end + 1 && text[end] === " ");
+
+/** Joins the uncertain tokens that touch, and leaves out those that are lone marks. */
 function runsOf(uncertainTokens: readonly Found[], text: string): Found[] {
   const runs: Found[] = [];
   for (const token of uncertainTokens) {
     const last = runs.at(-1);
-    const follows = last?.label === token.label && /^ ?$/.test(text.slice(last.end, token.start));
-    if (last && follows) runs[runs.length - 1] = { ...last, end: token.end };
+    if (last?.label === token.label && touches(last, token, text)) runs[runs.length - 1] = { ...last, end: token.end };
     else runs.push(token);
   }
   return runs.filter(({ start, end }) => end - start > 1 || kindAt(text, start) !== SYMBOL);
 }
 
-/** Lets each run grow into a span of its label that it touches, so that the two become one value. */
+/** Lets each run grow into a span of its label that it touches, so that the two become one value. Both lists are in order. */
 function attached(runs: readonly Found[], spans: readonly Found[], text: string): Found[] {
-  if (runs.length === 0) return [];
-  const byStart = new Map(spans.map((span) => [span.start, span]));
-  const byEnd = new Map(spans.map((span) => [span.end, span]));
+  let next = 0;
   return runs.map((run) => {
-    const before = byEnd.get(text[run.start - 1] === " " ? run.start - 1 : run.start);
-    const after = byStart.get(text[run.end] === " " ? run.end + 1 : run.end);
-    const neighbours = [before, after].filter((span): span is Found => span?.label === run.label);
-    const whole = [run, ...neighbours];
-    const [start, end] = [Math.min(...whole.map((one) => one.start)), Math.max(...whole.map((one) => one.end))];
-    return { ...(neighbours[0] ?? run), start, end };
+    while (next < spans.length && spans[next].start < run.end) next++;
+    const joins = (span: Found | undefined): span is Found =>
+      span?.label === run.label && (touches(span, run, text) || touches(run, span, text));
+    const neighbours = [spans[next - 1], spans[next]].filter(joins);
+    if (neighbours.length === 0) return run;
+    const [first, last] = [neighbours[0], neighbours[neighbours.length - 1]];
+    return { ...first, start: Math.min(run.start, first.start), end: Math.max(run.end, last.end) };
   });
 }
 
 /** One input on its way to being redacted. */
-class Draft {
+export class Draft {
   readonly text: string;
   /** In order and disjoint. */
   spans: Found[];
@@ -64,7 +66,7 @@ class Draft {
     this.exempt = exempt;
     const { uncertainTokens = [] } = tagging;
     for (const { text } of uncertainTokens) this.suspects.add(text);
-    const sure = found.filter(wanted);
+    const sure = unionOf(found.filter(wanted));
     const likely = uncertainTokens.filter((token) => token.score >= RECALL && wanted(token));
     const runs = outside(runsOf(likely, this.text), exempt, this.text);
     this.spans = unionOf(sure.concat(attached(runs, sure, this.text)));
@@ -95,13 +97,7 @@ class Draft {
  * What to hide in inputs that belong together: all that was found, what the model only suspects, and every repeat of a
  * value from any of them or from `known`, which learns their values. Each input's spans are in order and disjoint.
  */
-export function spansToHide(
-  inputs: readonly Input[],
-  taggings: readonly RuledTagging[],
-  policy: Policy,
-  known: KnownValues,
-): Found[][] {
-  const drafts = inputs.map((input, i) => new Draft(input, taggings[i], policy));
+export function spansToHide(drafts: readonly Draft[], known: KnownValues): Found[][] {
   const teach = (some: readonly Draft[]): boolean => some.map((draft) => draft.teach(known)).includes(true);
   teach(drafts);
   for (let round = 0; round < MOST_ROUNDS && !known.isEmpty; round++) {

@@ -15,7 +15,7 @@ export interface Resolution {
   readonly entities: Entity[];
   /** The matches of `O` rules that won, in order. */
   readonly exempt: Span[];
-  /** The entities and matches that lost an overlap, but for those of `O` rules. */
+  /** The entities and matches that lost an overlap, but for those of `O` rules and those that only repeat their winner. */
   readonly losers: Span[];
 }
 
@@ -47,7 +47,10 @@ function resolveFlat(predicted: readonly Entity[], matches: Match[], text: strin
     const { label, start, end, score = 1 } = match;
     const beaten = contest(match);
     if (beaten) {
-      for (const entity of beaten) losers.push(entity);
+      for (const entity of beaten) {
+        const isSame = entity.start === start && entity.end === end && entity.label === label && entity.score <= score;
+        if (!isSame) losers.push(entity);
+      }
       if (label === NO_ENTITY) exempt.push(match);
       else entities.push({ text: text.slice(start, end), label, start, end, score });
     } else if (label !== NO_ENTITY) losers.push(match);

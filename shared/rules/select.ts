@@ -8,7 +8,7 @@ import { redactSpans } from "../redaction/redact.ts";
 import { KnownValues } from "../redaction/repeats.ts";
 import type { Mapping } from "../redaction/restore.ts";
 import { ALL_FOUND, type Found, type RuledOptions, type RuledTagging, withEntities } from "./entities.ts";
-import { type Policy, spansToHide } from "./hiding.ts";
+import { Draft, type Policy, spansToHide } from "./hiding.ts";
 import { outside } from "./overlaps.ts";
 
 export const PLACEHOLDER_STYLES = ["label", "numbered"] as const;
@@ -111,11 +111,11 @@ export class Selector {
 
   /** The results of `selectEntities`. */
   async select(inputs: readonly Input[]): Promise<(Tagging & Redaction)[]> {
-    const { offsets, minScore = 0, redact } = this.options;
-    const taggings = await this.tag(inputs);
-    const redacted = redact ? this.redacted(inputs, this.spansIn(inputs, taggings)) : undefined;
+    const { offsets, abstain, minScore = 0, redact } = this.options;
+    const [taggings, drafts] = redact ? await this.draft(inputs) : [await this.tagger.predictMany(inputs, { abstain })];
+    const redacted = drafts && this.redacted(inputs, this.spansIn(inputs, drafts));
     const { mapping } = this;
-    return taggings.map(({ [ALL_FOUND]: _, uncertainTokens: __, ...tagging }, i) => {
+    return taggings.map((tagging, i) => {
       const entities = tagging.entities.filter(({ label, score }) => score >= minScore && this.returned.has(label));
       const result = withEntities(withMinScore(tagging, minScore), entities, inputs[i], offsets);
       return { ...result, ...(redacted && { redacted: redacted[i] }), ...(mapping && { mapping }) };
@@ -125,7 +125,8 @@ export class Selector {
   /** What redaction hides in each input: in order, disjoint, and in UTF-16 offsets. */
   async hidden(inputs: readonly Input[]): Promise<Found[][]> {
     this.known ??= this.mappedValues();
-    return this.spansIn(inputs, await this.tag(inputs), this.known);
+    const [, drafts] = await this.draft(inputs);
+    return this.spansIn(inputs, drafts, this.known);
   }
 
   /** The inputs with `spans` hidden. */
@@ -136,17 +137,18 @@ export class Selector {
     return texts.map((text, i) => redactSpans(text, lookalikes[i].concat(spans[i]), numbering));
   }
 
-  private async tag(inputs: readonly Input[]): Promise<RuledTagging[]> {
-    const { redact, abstain } = this.options;
-    if (!redact) return this.tagger.predictMany(inputs, { abstain });
-    const asked: RuledOptions = { abstain, uncertainTokens: true, [ALL_FOUND]: true };
+  /** Tags the inputs for redaction. What only that needs goes into the drafts, and is then let go. */
+  private async draft(inputs: readonly Input[]): Promise<[Tagging[], Draft[]]> {
+    const asked: RuledOptions = { abstain: this.options.abstain, uncertainTokens: true, [ALL_FOUND]: true };
     const read = inputs.map(withoutControlSequences);
-    const taggings = await this.tagger.predictMany(read, asked);
-    for (const [i, input] of inputs.entries()) {
-      if (read[i] === input) continue;
-      for (const one of taggings[i].entities) Object.assign(one, { text: textOf(input).slice(one.start, one.end) });
-    }
-    return taggings;
+    const full: RuledTagging[] = await this.tagger.predictMany(read, asked);
+    const taggings = full.map(({ [ALL_FOUND]: _, uncertainTokens: __, ...tagging }, i) => {
+      if (read[i] === inputs[i]) return tagging;
+      const text = textOf(inputs[i]);
+      for (const entity of tagging.entities) Object.assign(entity, { text: text.slice(entity.start, entity.end) });
+      return tagging;
+    });
+    return [taggings, full.map((tagging, i) => new Draft(read[i], tagging, this.policy))];
   }
 
   private mappedValues(): KnownValues {
@@ -159,14 +161,13 @@ export class Selector {
    * Inputs that share a mapping also share their values. Otherwise none has a bearing on another. Unless it is given,
    * the index of values lasts only for this call, since beside the mapping it would double a long text's memory.
    */
-  private spansIn(inputs: readonly Input[], taggings: readonly RuledTagging[], known?: KnownValues): Found[][] {
-    const read = inputs.map(withoutControlSequences);
+  private spansIn(inputs: readonly Input[], drafts: readonly Draft[], known?: KnownValues): Found[][] {
     const hidden = this.numbering
-      ? spansToHide(read, taggings, this.policy, known ?? this.mappedValues())
-      : read.map((input, i) => spansToHide([input], [taggings[i]], this.policy, new KnownValues())[0]);
+      ? spansToHide(drafts, known ?? this.mappedValues())
+      : drafts.map((draft) => spansToHide([draft], new KnownValues())[0]);
     return hidden.map((spans, i) => {
       const text = textOf(inputs[i]);
-      return read[i] === inputs[i] ? spans : outside(spans, controlSequencesIn(text), text);
+      return drafts[i].text === text ? spans : outside(spans, controlSequencesIn(text), text);
     });
   }
 }

@@ -54,6 +54,13 @@ function keepTogether(
   }
 }
 
+/** Maps a list and empties it as it goes, so that a long text's million spans are not held twice. */
+function drain<From, To>(items: From[], convert: (item: From) => To): To[] {
+  const converted: To[] = [];
+  for (items.reverse(); items.length > 0; ) converted.push(convert(items.pop() as From));
+  return converted;
+}
+
 /** One input of a tagger. It hands out its windows, and gathers their entities as their scores come back in order. */
 export class Document implements Reading {
   readonly text: string;
@@ -147,7 +154,7 @@ export class Document implements Reading {
       const [start, end] = [startOf(first), endOf(after - 1)];
       return { text: source.slice(start, end), label, start: convert(start), end: convert(end), score: rounded(score) };
     };
-    const entities = spans.map(entityOf);
+    const entities = given ? spans.map(entityOf) : drain(spans, entityOf);
     const answer = classScores && this.readout.classes?.answer(classScores, this.options);
     const tagging: { -readonly [Key in keyof Tagging]: Tagging[Key] } = answer
       ? Object.assign(answer, { entities })
@@ -157,11 +164,7 @@ export class Document implements Reading {
       tagging.tokenOffsets = tokens.starts.map((_, token) => [convert(startOf(token)), convert(endOf(token))]);
     }
     if (candidates) tagging.candidates = this.candidates.map(entityOf);
-    if (uncertainTokens) {
-      // Every token may be uncertain, so each span is let go as it is converted.
-      const rest = this.uncertainTokens.reverse();
-      tagging.uncertainTokens = Array.from({ length: rest.length }, () => entityOf(rest.pop() as ScoredSpan));
-    }
+    if (uncertainTokens) tagging.uncertainTokens = drain(this.uncertainTokens, entityOf);
     if (given) {
       const [tags, ...innerTags] = layersOf(spans).map((layer) =>
         given.tokens.tag(layer.map(({ start, end, label }) => ({ start: startOf(start), end: endOf(end - 1), label }))),
