@@ -130,7 +130,7 @@ test.each(["all", 1])(
 test.each([
   ["fine-tuned", { threads: 2 }],
   ["frozen", { ...TINY, fineTune: undefined }],
-])("one model on a %s transformer learns entities and classes", async (_, more) => {
+])("one model on a %s transformer learns entities and classes, and teaches both", async (_, more) => {
   const examples = await readExamples([tinyData("ner").data]);
   const records = examples.map(({ text, spans }) => ({
     text,
@@ -140,8 +140,13 @@ test.each([
   const data = [join(tinyData("lm").folder, "both.jsonl")];
   writeFileSync(data[0], jsonl(...records));
   const { out } = await tuned("ner", { data, dev: data, ...more });
-  const answer = await (await openModel(out)).predict("Maria lives in Lima .");
-  expect(answer).toMatchObject({ label: "place", entities: [{ text: "Maria" }, { text: "Lima" }] });
+  const student = tinyData("ner").out;
+  await distill({ teacher: out, data, out: student, ...TINY, epochs: 12 });
+  for (const path of [out, student]) {
+    const [place, other] = await (await openModel(path)).predictMany(["Maria lives in Lima .", "Omar left ."]);
+    expect(place).toMatchObject({ label: "place", entities: [{ text: "Maria" }, { text: "Lima" }] });
+    expect(other.label).toBe("other");
+  }
 });
 
 test("little data with no dev part is scored on one fold, and then all trained on", async () => {

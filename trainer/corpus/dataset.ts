@@ -31,6 +31,12 @@ export interface TrainingExample extends Example {
   readonly synthetic?: boolean;
 }
 
+interface Labels {
+  readonly entities: readonly string[];
+  readonly classes: readonly string[];
+  readonly multiLabel: boolean;
+}
+
 /** All that a run learns from and is measured on. */
 export interface Dataset {
   readonly task: Task;
@@ -38,13 +44,9 @@ export interface Dataset {
   /** Empty if the data is too small to spare any. The model is then scored by cross-validation. */
   readonly dev: readonly Example[];
   /** For a fold of cross-validation: the labels of all the data, of which its training part may lack some. */
-  readonly labels?: {
-    readonly entities: readonly string[];
-    readonly classes: readonly string[];
-    readonly multiLabel: boolean;
-  };
+  readonly labels?: Labels;
   /** The labels that the teacher knows. Its texts say nothing for or against the others. */
-  readonly teacher?: { readonly labels: readonly string[]; readonly multiLabel: boolean };
+  readonly teacher?: Labels;
 }
 
 /** In characters. */

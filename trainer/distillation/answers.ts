@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { SpanletError } from "../../shared/errors.ts";
-import type { Classifier, Entity, Tagger } from "../../shared/model.ts";
+import type { Classifier, Entity, Tagger, Tagging } from "../../shared/model.ts";
 import { readLines } from "../data/lines.ts";
 import { modelOf, openModel, openModelFile } from "../loading/open-model.ts";
 import { fileError } from "../system/files.ts";
@@ -16,7 +16,7 @@ const BATCH = 512;
 
 export type ScoredRange = [start: number, end: number, label: string, score: number];
 
-/** What a teacher said of a text: a tagger's spans, or a classifier's logits in the order of its labels. */
+/** What a teacher said of a text: its spans, its classes' logits, or both. */
 export interface Answer {
   readonly text: string;
   readonly entities?: ScoredRange[];
@@ -43,20 +43,25 @@ export async function openTeacher(name: string): Promise<Teacher> {
   return { model, identity: hash.digest("hex").slice(0, 12) };
 }
 
+/** In the order of its logits. A tagger may have none. */
+export const classesOf = (model: Teacher["model"]): readonly string[] =>
+  model.task === "classify" ? model.labels : (model.classes ?? []);
+
 async function ask(model: Teacher["model"], texts: readonly string[]): Promise<Answer[]> {
-  if (model.task === "classify") {
-    return (await model.predictMany(texts, { details: true })).map(({ labels }, i) => {
-      const logits = new Map(labels.map(({ label, logit }) => [label, logit]));
-      return { text: texts[i], logits: model.labels.map((label) => logits.get(label) ?? 0) };
-    });
-  }
-  const ranges = (spans: readonly Entity[] = []): ScoredRange[] =>
-    spans.map(({ start, end, label, score }) => [start, end, label, score]);
-  return (await model.predictMany(texts, { candidates: true })).map(({ entities, candidates }, i) => ({
-    text: texts[i],
-    entities: ranges(entities),
-    candidates: ranges(candidates),
-  }));
+  const classes = classesOf(model);
+  const ranges = (spans: readonly Entity[] | undefined): ScoredRange[] | undefined =>
+    spans?.map(({ start, end, label, score }) => [start, end, label, score]);
+  const options = { details: classes.length > 0, candidates: model.task === "ner" };
+  const answers: Partial<Tagging>[] = await model.predictMany(texts, options);
+  return answers.map(({ entities, candidates, labels = [] }, i) => {
+    const logits = new Map(labels.map(({ label, logit }) => [label, logit]));
+    return {
+      text: texts[i],
+      entities: ranges(entities),
+      candidates: ranges(candidates),
+      logits: classes.length > 0 ? classes.map((label) => logits.get(label) ?? 0) : undefined,
+    };
+  });
 }
 
 /** A line that a kill cut short is no answer, and its text is labelled again. */

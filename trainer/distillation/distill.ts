@@ -2,7 +2,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import type { Task } from "../../shared/model.ts";
 import { devShare } from "../check/learnable.ts";
 import { type Dataset, lengthOf, type TrainingExample } from "../corpus/dataset.ts";
-import { type Example, labelsOf } from "../data/example.ts";
+import { countLabels, type Example } from "../data/example.ts";
 import { readData } from "../data/read.ts";
 import { splitExamples } from "../data/split.ts";
 import { suitedTo } from "../data/task.ts";
@@ -15,36 +15,29 @@ import { guardCall } from "../system/file-guard.ts";
 import type { Reporter } from "../system/progress.ts";
 import { runFolderOf } from "../system/run-folder.ts";
 import { counted } from "../system/terminal.ts";
-import { answersOf, openTeacher } from "./answers.ts";
+import { answersOf, classesOf, openTeacher } from "./answers.ts";
 import type { DistillSettings } from "./settings.ts";
-import { namesFor, withSoftLabels } from "./soft-labels.ts";
+import { type LabelNames, namesFor, taughtAmong, withSoftLabels } from "./soft-labels.ts";
 import { distinctTexts, sentencesOf } from "./texts.ts";
 import { variantsOf } from "./variants.ts";
 
 /** A handful of gold examples, shown more often than this in an epoch, would only be learned by heart. */
 const MOST_REPEATS = 20;
 
-/** The data that people labelled, of which there may be none. */
-async function readGold(
-  settings: DistillSettings,
-  task: Task,
-  { log }: Reporter,
-): Promise<Pick<Dataset, "train" | "dev">> {
+type Gold = Pick<Dataset, "train" | "dev">;
+
+/** The data that people labelled, of which there may be none. Without a `task`, it keeps every kind of label. */
+async function readGold(settings: DistillSettings, task: Task | undefined, { log }: Reporter): Promise<Gold> {
   if (settings.gold.length > 0) return readTrainingData({ ...settings, data: settings.gold, task }, log);
   if (settings.dev.length === 0) return { train: [], dev: [] };
   const { examples } = await readData(settings.dev, settings, {
     parts: (present) => (present.includes("dev") ? ["dev"] : present),
   });
-  return { train: [], dev: suitedTo(task, examples) };
+  return { train: [], dev: examples };
 }
 
-/** A tagger's texts are sentences. Of a folder with splits, raw text is only the training part. */
-async function readTexts(
-  sources: readonly string[],
-  settings: DistillSettings,
-  task: Task,
-  raw: boolean,
-): Promise<TrainingExample[]> {
+/** Of a folder with splits, raw text is only the training part. */
+async function readTexts(sources: readonly string[], settings: DistillSettings, raw: boolean): Promise<Example[]> {
   if (sources.length === 0) return [];
   const { encoding, skipInvalid } = settings;
   // Beside labelled data, the other reading options describe that data.
@@ -53,9 +46,7 @@ async function readTexts(
     textsOnly: true,
     parts: (present) => (raw && present.includes("train") ? ["train"] : present),
   });
-  return task === "ner"
-    ? examples.flatMap(sentencesOf)
-    : examples.map(({ text, document, origin }) => ({ text, document, origin }));
+  return examples;
 }
 
 async function labelWithTeacher(settings: DistillSettings, reporter: Reporter): Promise<Dataset> {
@@ -63,13 +54,23 @@ async function labelWithTeacher(settings: DistillSettings, reporter: Reporter): 
   const teacher = await openTeacher(settings.teacher);
   const { model } = teacher;
   const { task } = model;
-  const gold = await readGold(settings, task, reporter);
-  const names = namesFor(model.labels, new Set([...gold.train, ...gold.dev].flatMap(labelsOf)), settings.mapLabel, log);
-  const units = (examples: readonly Example[]): readonly Example[] =>
-    task === "ner" ? examples.flatMap(sentencesOf) : examples;
+  const hasBoth = task === "ner" && classesOf(model).length > 0;
+  const found = await readGold(settings, hasBoth ? undefined : task, reporter);
+  const examples = [...found.train, ...found.dev];
+  const teachesClasses = task === "classify" || (hasBoth && examples.every(({ labels }) => labels));
+  const gold = { train: suitedTo(task, found.train, teachesClasses), dev: suitedTo(task, found.dev, teachesClasses) };
+  const namesOf = (labels: readonly string[], field: "spans" | "labels"): LabelNames =>
+    namesFor(labels, new Set(countLabels(examples, field).keys()), settings.mapLabel, log);
+  const names = {
+    entities: namesOf(task === "ner" ? model.labels : [], "spans"),
+    classes: namesOf(teachesClasses ? classesOf(model) : [], "labels"),
+  };
+  // A class describes a whole text.
+  const units = (some: readonly Example[]): TrainingExample[] =>
+    teachesClasses ? some.map(({ text, document, origin }) => ({ text, document, origin })) : some.flatMap(sentencesOf);
 
-  const banned = [...units(gold.dev), ...(await readTexts(settings.exclude, settings, task, false))];
-  let raw = distinctTexts(await readTexts(settings.data, settings, task, true), banned);
+  const banned = [...units(gold.dev), ...units(await readTexts(settings.exclude, settings, false))];
+  let raw = distinctTexts(units(await readTexts(settings.data, settings, true)), banned);
   let held: Example[] = [];
   if (gold.dev.length === 0 && raw.length > 0) {
     const share = devShare(raw, task);
@@ -94,7 +95,7 @@ async function labelWithTeacher(settings: DistillSettings, reporter: Reporter): 
     settings.cache ?? runFolderOf(settings.out),
     reporter,
   );
-  const multiLabel = model.task === "classify" && (await model.predict("")).selected !== undefined;
+  const multiLabel = teachesClasses && (await model.predict("")).selected !== undefined;
   const labelled = texts.map((text, i) => withSoftLabels(text, answers[i], names, { ...settings, multiLabel }));
   const taught = labelled.slice(held.length);
 
@@ -107,7 +108,7 @@ async function labelWithTeacher(settings: DistillSettings, reporter: Reporter): 
     task,
     train: [...Array.from({ length: repeats }, () => gold.train).flat(), ...taught],
     dev: [...gold.dev, ...labelled.slice(0, held.length)],
-    teacher: { labels: [...new Set(names.values())].filter(Boolean), multiLabel },
+    teacher: { entities: taughtAmong(names.entities), classes: taughtAmong(names.classes), multiLabel },
   };
 }
 

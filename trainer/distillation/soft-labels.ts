@@ -18,6 +18,7 @@ export function namesFor(
   mapLabel: readonly string[] | undefined,
   log: (line: string) => void,
 ): LabelNames {
+  if (labels.length === 0) return new Map();
   const map = new LabelMap(mapLabel);
   const spellings = new Map([...wanted].map((label) => [label.toLowerCase(), label]));
   const nameOf = (label: string): string =>
@@ -34,6 +35,8 @@ export function namesFor(
     log(`leaving out the teacher's ${dropped.join(", ")}; --map-label OLD=NEW keeps a label under another name`);
   return names;
 }
+
+export const taughtAmong = (names: LabelNames): string[] => [...new Set(names.values())].filter(Boolean);
 
 /** How a classifier's logits become probabilities. */
 export interface Softening {
@@ -65,13 +68,16 @@ function softClasses(
 export function withSoftLabels(
   example: TrainingExample,
   answer: Answer,
-  names: LabelNames,
+  { entities, classes }: Record<"entities" | "classes", LabelNames>,
   softening: Softening,
 ): TrainingExample {
-  if (answer.logits) return { ...example, ...softClasses(answer.logits, names, softening) };
   const spansOf = (ranges: readonly ScoredRange[] = []): ScoredSpan[] =>
     ranges
-      .map(([start, end, label, score]) => ({ start, end, label: names.get(label) ?? "", score }))
+      .map(([start, end, label, score]) => ({ start, end, label: entities.get(label) ?? "", score }))
       .filter(({ label }) => label);
-  return { ...example, spans: spansOf(answer.entities), candidates: spansOf(answer.candidates) };
+  return {
+    ...example,
+    ...(classes.size > 0 && softClasses(answer.logits ?? [], classes, softening)),
+    ...(entities.size > 0 && { spans: spansOf(answer.entities), candidates: spansOf(answer.candidates) }),
+  };
 }

@@ -73,6 +73,7 @@ test.each([
   [{ model_type: "gpt2" }, 'its model_type is "gpt2"'],
   [{ hidden_act: "relu" }, 'its hidden_act is "relu"'],
   [{ num_attention_heads: 3 }, "its num_attention_heads is 3"],
+  [{ vocab_size: 4e7 }, "has over 2 GB of weights"],
   [{ num_hidden_layers: 3 }, "it has no encoder.layer.2.attention.self.query.weight"],
   [{ intermediate_size: 32 }, "intermediate.dense.weight has the shape [24, 16]"],
 ])("a config with %j is refused", async (change, message) => {

@@ -2,16 +2,18 @@
 
 import { statSync } from "node:fs";
 import { join } from "node:path";
+import { sum } from "d3-array";
 import * as z from "zod";
 import {
   describeBlocks,
   describeEmbeddings,
   type NormSpec,
+  parametersOfBlock,
   type TransformerShape,
 } from "../../shared/encoder/transformer.ts";
 import { SpanletError } from "../../shared/errors.ts";
 import type { Dense, Parameter } from "../../shared/network/parameter.ts";
-import { type StoredTensor, store } from "../../shared/onnx/tensor.ts";
+import { type StoredTensor, sizeOf, store } from "../../shared/onnx/tensor.ts";
 import { type Bert, describeTaskHead } from "../export/transformer.ts";
 import { LARGEST_READ, readWhole } from "../system/files.ts";
 import type { Config } from "./config.ts";
@@ -19,6 +21,9 @@ import { readSafetensors, type SafeTensor } from "./safetensors.ts";
 import { readTokenizer } from "./tokenizer.ts";
 
 export const SAFETENSORS = "model.safetensors";
+
+/** The bytes that a file needs beside the encoder's weights: for the tokenizer and the heads. */
+const ROOM_FOR_HEADS = 5e7;
 
 const count = z.int().min(1);
 const width = count.multipleOf(4);
@@ -134,14 +139,16 @@ export async function readBert(name: string, folder: string, given: Config, head
   };
   const { width } = shape;
   const path = join(folder, SAFETENSORS);
-  if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LARGEST_READ) {
+  const { words, positions, norm } = describeEmbeddings(shape);
+  const blocks = describeBlocks(shape);
+  const floats = sum([words, positions, ...blocks.flatMap(parametersOfBlock)], (one) => sizeOf(one.shape));
+  if (Math.max(4 * floats + ROOM_FOR_HEADS, statSync(path).size) > LARGEST_READ) {
     throw new SpanletError(
       `${name} has over 2 GB of weights, which one ONNX file cannot hold. Choose a smaller model.`,
     );
   }
   const renamer = new Renamer(await readWhole(path), path);
 
-  const { words, positions, norm } = describeEmbeddings(shape);
   renamer.put(words, renamer.read("embeddings.word_embeddings.weight", ...words.shape));
   const types = renamer.read("embeddings.token_type_embeddings.weight", undefined, width);
   const places = renamer.read("embeddings.position_embeddings.weight", config.max_position_embeddings, width);
@@ -150,7 +157,7 @@ export async function readBert(name: string, folder: string, given: Config, head
     places.subarray(unused * width).map((value, i) => value + types[i % width]),
   );
   renamer.norm(norm, "embeddings");
-  for (const [layer, block] of describeBlocks(shape).entries()) {
+  for (const [layer, block] of blocks.entries()) {
     const own = `encoder.layer.${layer}`;
     renamer.dense(block.attention, ...["query", "key", "value"].map((part) => `${own}.attention.self.${part}`));
     renamer.dense(block.attentionOutput, `${own}.attention.output.dense`);

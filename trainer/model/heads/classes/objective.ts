@@ -26,7 +26,7 @@ export function objective(source: HeadSource<ClassesHead>): Objective<ClassesHea
   const { name = "classes", corpus, teacher, earlier, base } = source;
   const given = corpus.texts.map(({ example: { labels = [] } }) => labels);
   const labels = labelSet(
-    [...given.flat(), ...(teacher?.labels ?? []), ...(source.labels?.classes ?? [])],
+    [...given.flat(), ...(teacher?.classes ?? []), ...(source.labels?.classes ?? [])],
     earlier?.head.labels,
     MOST_LABELS.classify,
   );

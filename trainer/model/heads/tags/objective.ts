@@ -37,13 +37,13 @@ export function objective(source: HeadSource<TagsHead>): Objective<TagsHead> {
   const found = corpus.texts.flatMap(({ example: { spans = [] } }) => spans.map(({ label }) => label));
   const tagSet = new TagSet(
     labelSet(
-      [...found, ...(teacher?.labels ?? []), ...(labels?.entities ?? [])],
+      [...found, ...(teacher?.entities ?? []), ...(labels?.entities ?? [])],
       earlier?.head.labels,
       MOST_LABELS.ner,
     ),
   );
   const untaught = [...new Array(tagSet.outside).keys()].filter(
-    (tag) => !teacher?.labels.includes(tagSet.labelOf(tag)),
+    (tag) => !teacher?.entities.includes(tagSet.labelOf(tag)),
   );
   const projection = base?.manifest.encoder ? projectionOf(base, name) : undefined;
   return {
