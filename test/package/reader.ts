@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, vi } from "vitest";
 import { ENV, installProject, installSpanlet, ROOT, sh } from "./install.ts";
@@ -27,22 +28,31 @@ async function freePort(): Promise<number> {
   return port;
 }
 
+/** Where local workers find each other. It is apart from the user's own, so a binding reaches only what was started here. */
+const REGISTRY = join(tmpdir(), `registry-${process.pid}`);
+
 interface Server {
   readonly address: string;
   stop(): void;
 }
 
-async function start(line: string, cwd: string): Promise<Server> {
+/** Runs a server's command on a free port, and waits until it answers. */
+export async function start(line: string, cwd: string): Promise<Server> {
   const port = await freePort();
   const flag = `${line === "npm start" ? "-- " : ""}--port ${port}`;
   // In a process group of its own, so that all that it starts can be stopped with it.
-  const child = spawn(`${line} ${flag}`, { cwd, env: ENV, shell: true, detached: true });
+  const child = spawn(`${line} ${flag}`, {
+    cwd,
+    env: { ...ENV, WRANGLER_REGISTRY_PATH: REGISTRY },
+    shell: true,
+    detached: true,
+  });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
   const server = { address: `127.0.0.1:${port}`, stop: () => child.exitCode ?? process.kill(-Number(child.pid)) };
   const answers = (): Promise<boolean> =>
     fetch(`http://${server.address}/health`).then(
-      ({ ok }) => ok,
+      () => true,
       () => false,
     );
   const up = await vi
@@ -58,10 +68,14 @@ const withoutScores = (json: string): unknown =>
   JSON.parse(json, (key, value) => (key === "score" ? typeof value : key === "labels" ? new Set(value) : value));
 
 /**
- * Types the `sh` blocks as they are written, and holds the last output to each `json` block. Servers get a free port,
- * and nothing reaches Cloudflare: `wrangler deploy` gets `--dry-run`, and a secret is not put. Returns the outputs.
+ * Types the `sh` blocks as they are written, and holds the last output to each `json` or `text` block. Servers get a free port,
+ * and nothing reaches Cloudflare: `wrangler deploy` gets `--dry-run`, and a secret is not put. Returns the outputs. `meanwhile` runs last, while the last server is still up.
  */
-export async function follow(blocks: readonly Block[], folder: string): Promise<Map<string, string>> {
+export async function follow(
+  blocks: readonly Block[],
+  folder: string,
+  meanwhile?: () => Promise<void>,
+): Promise<Map<string, string>> {
   const outputs = new Map<string, string>();
   let [cwd, last] = [folder, ""];
   let server: Server | undefined;
@@ -87,9 +101,11 @@ export async function follow(blocks: readonly Block[], folder: string): Promise<
   try {
     for (const { language, text } of blocks) {
       if (language === "json") expect(withoutScores(last)).toEqual(withoutScores(text));
+      if (language === "text") expect(last).toBe(text);
       const lines = language === "sh" ? text.replace(/\s+# .*/g, "").match(/.+/g) : null;
       for (const line of lines ?? []) await type(line);
     }
+    await meanwhile?.();
   } finally {
     server?.stop();
   }
