@@ -38,17 +38,16 @@ const command = new Command()
   .argument("<model>", "hf:REPO or a folder")
   .addOption(new Option("--backend <name>").choices(IMPLEMENTATIONS).default("wasm"))
   .option("--python <path>", "a Python that has torch and transformers", "python3")
-  .option("--texts <n>", `how many of the ${TEXTS.length} sample texts are in the batch`, Number, TEXTS.length)
   .parse();
 const [name] = command.args;
-const options = command.opts<{ backend: Implementation; python: string; texts: number }>();
+const options = command.opts<{ backend: Implementation; python: string }>();
 
 const { ops, description } = await selectBackend(options.backend);
 const out = mkdtempSync(join(tmpdir(), "spanlet-"));
 process.on("exit", () => rmSync(out, { recursive: true }));
 const settings = settingsSchema.parse({ data: ["-"], out, transformer: name, fineTune: "all" });
 const tunable = (await openTunable(settings, undefined)) as Tunable;
-const windows = TEXTS.slice(0, options.texts).map((text) => {
+const windows = TEXTS.map((text) => {
   const source = readText(text);
   return { source, from: 0, to: source.tokens.starts.length, first: 0, last: source.tokens.starts.length };
 });

@@ -26,6 +26,7 @@ export const OPERATION_CASES: [name: string, trial: Trial][] = [
   ["dense, one number", trials.denseTrial(1, 1, 1)],
   ["dense, odd widths", trials.denseTrial(7, 13, 5)],
   ["dense, several tiles", trials.denseTrial(70, 37, 67)],
+  ["dense, large and exact", trials.denseTrial(130, 128, 128, true)],
   ["attention, ragged", trials.attentionTrial(RAGGED, 3, 8)],
   ["attention, one piece and one head", trials.attentionTrial([1], 1, 4)],
   ["attention, heads of an odd size", trials.attentionTrial([6, 2], 4, 7)],

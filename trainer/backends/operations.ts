@@ -7,6 +7,8 @@ export interface Dense {
   /** [inputs, outputs] */
   readonly weights: Tensor2D;
   readonly bias: Tensor1D;
+  /** Forbids the rounding with which a backend may speed up a large product. Through many layers, its error adds up. */
+  readonly exact?: boolean;
 }
 
 /** One direction of a recurrent layer. Every sequence starts from a state of zeros. */

@@ -13,7 +13,7 @@ export function choices(name: string, count: number, limit: number): Int32Array 
   return Int32Array.from({ length: count }, () => random.below(limit));
 }
 
-export function denseTrial(rows: number, inputs: number, outputs: number): Trial {
+export function denseTrial(rows: number, inputs: number, outputs: number, exact = false): Trial {
   return (ops) =>
     differentiate(
       {
@@ -21,7 +21,7 @@ export function denseTrial(rows: number, inputs: number, outputs: number): Trial
         weights: sample("weights", [inputs, outputs]),
         bias: sample<tf.Rank.R1>("bias", [outputs]),
       },
-      ({ x, ...layer }) => ops.dense(x, layer),
+      ({ x, ...layer }) => ops.dense(x, { ...layer, exact }),
     );
 }
 

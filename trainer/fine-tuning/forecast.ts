@@ -8,6 +8,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import type { Parameter } from "../../shared/network/parameter.ts";
 import { sizeOf } from "../../shared/onnx/tensor.ts";
 import type { Operations, Slot } from "../backends/operations.ts";
+import { SET_UP } from "../backends/optional.ts";
 import { sample } from "../backends/trial.ts";
 import { encodePieces } from "../model/transformer.ts";
 import type { Schedule } from "../settings/defaults.ts";
@@ -123,6 +124,9 @@ export async function forecast(ops: Operations, encoder: TunedEncoder, given: Pl
   return [
     `fine-tuning ${part} ${counted(shape.layers, "layer")} of ${tunable.source.name}: ${(floats / 1e6).toFixed(1)} million weights`,
     `expect about ${duration(perPiece * (trained + readOnce))}, ${gigabytes(all)} of memory, and ${gigabytes(disk)} of disk while it runs`,
+    ...(ops.name === "wasm" && process.platform === "linux"
+      ? [`the tensorflow backend is several times as fast for this, even on a CPU: "${SET_UP} --cpu" installs it`]
+      : []),
     ...(all > totalmem()
       ? [`warning: this machine has ${gigabytes(totalmem())}. Train fewer layers, or with fewer --threads.`]
       : []),

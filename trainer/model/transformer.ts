@@ -1,5 +1,6 @@
 import * as tf from "@tensorflow/tfjs-core";
 import type { NormSpec, TuningSpec } from "../../shared/encoder/transformer.ts";
+import type { Dense } from "../../shared/network/parameter.ts";
 import { denseOf, type Pass } from "./pass.ts";
 import { gather, type PieceInputs, tokensIn } from "./shard.ts";
 
@@ -13,6 +14,8 @@ export function encodePieces(
   const { lengths, states, firsts } = pieces;
   const count = tokensIn(lengths);
   const vector = (name: string): tf.Tensor1D => weights[name] as tf.Tensor as tf.Tensor1D;
+  const dense = (input: tf.Tensor2D, layer: Dense): tf.Tensor2D =>
+    ops.dense(input, { ...denseOf(pass, layer), exact: true });
   const normalised = (sum: tf.Tensor2D, { gain, bias }: NormSpec): tf.Tensor2D =>
     ops.layerNorm(sum, { gain: vector(gain.name), bias: vector(bias.name), epsilon: shape.epsilon });
 
@@ -25,11 +28,11 @@ export function encodePieces(
     x = drop(normalised(placed, norm), "embeddingDropout");
   }
   for (const block of blocks) {
-    const mixed = ops.attention(ops.dense(x, denseOf(pass, block.attention)), lengths, shape.heads);
-    const attended = drop(ops.dense(mixed, denseOf(pass, block.attentionOutput)), "dropout");
+    const mixed = ops.attention(dense(x, block.attention), lengths, shape.heads);
+    const attended = drop(dense(mixed, block.attentionOutput), "dropout");
     x = normalised(tf.add(x, attended), block.attentionNorm);
-    const inner = ops.gelu(ops.dense(x, denseOf(pass, block.intermediate)));
-    x = normalised(tf.add(x, drop(ops.dense(inner, denseOf(pass, block.output)), "dropout")), block.outputNorm);
+    const inner = ops.gelu(dense(x, block.intermediate));
+    x = normalised(tf.add(x, drop(dense(inner, block.output), "dropout")), block.outputNorm);
   }
   return ops.embeddingBag(x, gather(firsts), firsts.length);
 }

@@ -20,10 +20,11 @@ export class Factor {
     private readonly depth: number,
     private readonly width: number,
     rows: number,
+    exact = false,
   ) {
     const { kernels } = heap;
     const padded = Math.ceil(width / 8) * 8;
-    if (rows * depth * width >= WORTH_ROUNDING && Math.min(rows, depth, width) > NARROW) {
+    if (!exact && rows * depth * width >= WORTH_ROUNDING && Math.min(rows, depth, width) > NARROW) {
       this.packed = heap.scratch(padded * kernels.roundedSize(depth));
       this.rounded = heap.scratch(rows * kernels.roundedSize(depth) + 16);
       kernels.packInt16(matrix, depth, width, this.packed, heap.scratch(padded * 4));
@@ -33,13 +34,13 @@ export class Factor {
     }
   }
 
-  static of(heap: Heap, matrix: tf.Tensor2D, rows: number): Factor {
-    return new Factor(heap, heap.at(matrix), ...matrix.shape, rows);
+  static of(heap: Heap, matrix: tf.Tensor2D, rows: number, exact?: boolean): Factor {
+    return new Factor(heap, heap.at(matrix), ...matrix.shape, rows, exact);
   }
 
   /** The transpose of a matrix's first `width` rows. */
-  static transposed(heap: Heap, matrix: tf.Tensor2D, rows: number, width = matrix.shape[0]): Factor {
-    return new Factor(heap, transposed(heap, matrix, width), matrix.shape[1], width, rows);
+  static transposed(heap: Heap, matrix: tf.Tensor2D, rows: number, width = matrix.shape[0], exact?: boolean): Factor {
+    return new Factor(heap, transposed(heap, matrix, width), matrix.shape[1], width, rows, exact);
   }
 
   /** Writes `start + left * this` to `out`. `start` is a bias, unless it has a stride. */
@@ -62,24 +63,34 @@ function transposed(heap: Heap, matrix: tf.Tensor2D, rows = matrix.shape[0]): nu
   return out;
 }
 
-export function denseForward(heap: Heap, x: tf.Tensor2D, { weights, bias }: Dense): tf.Tensor2D {
+export function denseForward(heap: Heap, x: tf.Tensor2D, { weights, bias, exact }: Dense): tf.Tensor2D {
   const out = heap.empty([x.shape[0], weights.shape[1]]);
-  Factor.of(heap, weights, x.shape[0]).multiply(heap.at(x), x.shape[0], heap.at(out), heap.at(bias));
+  Factor.of(heap, weights, x.shape[0], exact).multiply(heap.at(x), x.shape[0], heap.at(out), heap.at(bias));
   return out;
 }
 
 /** The gradient of the first `columns` columns of a dense layer's input. */
-export function inputGradient(heap: Heap, dOut: tf.Tensor2D, weights: tf.Tensor2D, columns: number): tf.Tensor2D {
+export function inputGradient(
+  heap: Heap,
+  dOut: tf.Tensor2D,
+  weights: tf.Tensor2D,
+  columns: number,
+  exact?: boolean,
+): tf.Tensor2D {
   const dInput = heap.empty([dOut.shape[0], columns]);
-  Factor.transposed(heap, weights, dOut.shape[0], columns).multiply(heap.at(dOut), dOut.shape[0], heap.at(dInput));
+  Factor.transposed(heap, weights, dOut.shape[0], columns, exact).multiply(
+    heap.at(dOut),
+    dOut.shape[0],
+    heap.at(dInput),
+  );
   return dInput;
 }
 
 /** The gradients of a dense layer's weights and bias. */
-export function layerGradients(heap: Heap, dOut: tf.Tensor2D, x: tf.Tensor2D): tf.Tensor[] {
+export function layerGradients(heap: Heap, dOut: tf.Tensor2D, x: tf.Tensor2D, exact?: boolean): tf.Tensor[] {
   const [rows, width] = dOut.shape;
   const dWeights = heap.empty([x.shape[1], width]);
-  Factor.of(heap, dOut, x.shape[1]).multiply(transposed(heap, x), x.shape[1], heap.at(dWeights));
+  Factor.of(heap, dOut, x.shape[1], exact).multiply(transposed(heap, x), x.shape[1], heap.at(dWeights));
   const dBias = heap.zeros<tf.Rank.R1>([width]);
   heap.kernels.sumRows(heap.at(dOut), rows, width, heap.at(dBias));
   return [dWeights, dBias];
@@ -90,8 +101,8 @@ export function dense(heap: Heap, x: tf.Tensor2D, layer: Dense): tf.Tensor2D {
     value: denseForward(heap, x, layer),
     saved: [x, layer.weights],
     gradient: (dOut, [input, weights]) => [
-      inputGradient(heap, dOut, weights, input.shape[1]),
-      ...layerGradients(heap, dOut, input),
+      inputGradient(heap, dOut, weights, input.shape[1], layer.exact),
+      ...layerGradients(heap, dOut, input, layer.exact),
     ],
   }));
 }
