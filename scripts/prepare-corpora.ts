@@ -7,7 +7,7 @@ import { baseMultilingual } from "./corpora/base-multi.ts";
 import { entities, russian, sentiment } from "./corpora/gold.ts";
 import { multilingual } from "./corpora/ner-multi.ts";
 import { rawEnglish, rawRussian } from "./corpora/raw.ts";
-import { japanese, spanish, twitter } from "./corpora/splits.ts";
+import { japanese, massive, snips, spanish, twitter } from "./corpora/splits.ts";
 
 const [folder] = process.argv.slice(2);
 if (!folder) throw new Error("Name the folder that holds the corpora.");
@@ -17,6 +17,8 @@ for (const prepare of [
   japanese,
   twitter,
   spanish,
+  snips,
+  massive,
   sentiment,
   entities,
   russian,
