@@ -11,6 +11,7 @@ import { NETWORK_ROWS } from "./rows/network.ts";
 import { SERVING_ROWS } from "./rows/serving.ts";
 import { TRAINING_ROWS } from "./rows/training.ts";
 import { command, Missing, options } from "./setup.ts";
+import { TAGGER_ROWS } from "./taggers.ts";
 
 interface Row {
   readonly name: string;
@@ -25,7 +26,7 @@ const RATIO_ROWS = [
   ...COMMAND_ROWS,
   ...TRAINING_ROWS,
 ];
-const names = [...RATIO_ROWS, ...FEATURE_ROWS].map(({ name }) => name);
+const names = [...TAGGER_ROWS, ...RATIO_ROWS, ...FEATURE_ROWS].map(({ name }) => name);
 
 /** `ner/ja` chooses the rows whose names have both parts. */
 function matches(name: string, choice: string): boolean {
@@ -70,6 +71,7 @@ const listed = (rows: readonly { name: string }[]): string =>
     : rows.map(({ name }) => `\`${name}\``).join(", ");
 
 async function report(): Promise<string> {
+  const taggers = await measureAll(TAGGER_ROWS);
   const ratios = await measureAll(RATIO_ROWS);
   const features = await measureAll(FEATURE_ROWS);
   const steep = features.filter(([, timing]) => growsTooFast(timing)).map(([row]) => row);
@@ -77,6 +79,7 @@ async function report(): Promise<string> {
   const machine = `${cpus()[0].model}, ${availableParallelism()} cores, Node ${process.versions.node}`;
   return [
     `${machine}.${options.quick ? " A quick run: its figures are rough." : ""}`,
+    ...taggers.map(([, table]) => table),
     ratios.length > 0 && ratioTable(ratios).trimEnd(),
     features.length > 0 && featureTable(features),
     steep.length > 0 && `Ten times the input cost over ${MOST_GROWTH} times as much in ${listed(steep)}.`,

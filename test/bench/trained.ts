@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
+import type { Size } from "../../trainer/settings/defaults.ts";
 import { CLI } from "./processes.ts";
 import { corpus, given, options } from "./setup.ts";
 
@@ -36,7 +37,8 @@ function kept(file: string, command: () => string[]): string {
   return path;
 }
 
-export const trained = (name: CorpusName): string => kept(`${name}.onnx`, () => [CLI, ...trainingArguments(name)]);
+export const trained = (name: CorpusName, size: Size = "balanced"): string =>
+  kept(`${name}-${size}.onnx`, () => [CLI, ...trainingArguments(name), "--size", size, "--threads", "1"]);
 
 /** A classifier's speed does not depend on its weights, so one epoch is enough. */
 export const trainedByEarlier = (name: CorpusName): string =>

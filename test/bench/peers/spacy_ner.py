@@ -2,6 +2,7 @@ import sys
 
 import spacy
 from serve import serve
+from spacy.tokens import Doc
 
 nlp = spacy.load(sys.argv[1])
 
@@ -22,4 +23,9 @@ def batched(texts, size):
     return sum(len(entities(doc)) for doc in nlp.pipe(texts, batch_size=size))
 
 
-serve(tokenize, each, batched)
+def tag(sentences):
+    docs = nlp.pipe(Doc(nlp.vocab, words) for words in sentences)
+    return [[dict(zip(("start", "end", "label"), entity)) for entity in entities(doc)] for doc in docs]
+
+
+serve(tokenize, each, batched, tag)

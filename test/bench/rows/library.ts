@@ -11,19 +11,14 @@ import { raceForms } from "../race.ts";
 import { corpus, given, pythonWith, scratch } from "../setup.ts";
 import { news, textsOf, tokensIn } from "../texts.ts";
 import { CORPORA, type CorpusName, trained } from "../trained.ts";
-import { trainedSpacy } from "./spacy.ts";
-
-/** BERT would need a minute for all of them, so it gets one sentence in this many. */
-const BERT_SAMPLE = 24;
+import { warmBert } from "./bert.ts";
+import { warmSpacy } from "./spacy.ts";
 
 async function againstSpacy(job: "each" | "batched"): Promise<Result> {
   const { warm, rounds, tokens } = await news();
-  pythonWith("spacy");
-  await using theirs = pythonDriver("spacy", "spacy_ner", (await trainedSpacy()).model);
+  await using theirs = await warmSpacy();
   await using ours = nodeDriver("model", trained("conll2003"));
-  // spaCy compiles nothing as it runs, but its tokenizer remembers words.
-  await Promise.all([warmUp(ours, job, warm), theirs.ask("tokenize", warm)]);
-  await theirs.ask("each", warm.slice(0, 100));
+  await warmUp(ours, job, warm);
   const own = sideOf(ours, job, rounds);
   if (job === "each") return await raceForms(own, { each: sideOf(theirs, job, rounds) }, tokens);
   const forms = {
@@ -35,10 +30,10 @@ async function againstSpacy(job: "each" | "batched"): Promise<Result> {
 
 async function againstBert(): Promise<Result> {
   const { warm, rounds, tokens } = await news();
-  await using theirs = nodeDriver("bert", given("transformersJs"), given("bert"));
+  await using theirs = await warmBert();
   await using ours = nodeDriver("model", given("tagger"));
-  await Promise.all([warmUp(ours, "each", warm), theirs.ask("each", warm.slice(0, 20))]);
-  const few = rounds.map((texts) => texts.filter((_, i) => i % BERT_SAMPLE === 0));
+  await warmUp(ours, "each", warm);
+  const few = theirs.rounds;
   const forms = {
     "one text a call": sideOf(theirs, "each", few),
     "in batches of 4": sideOf(theirs, "batched", few, 4),

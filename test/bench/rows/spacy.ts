@@ -7,9 +7,9 @@ import { greatest } from "d3-array";
 import { spansToTags } from "../../../shared/text/schemes.ts";
 import { readData } from "../../../trainer/data/read.ts";
 import { tokensOf, toTokenSpans } from "../../../trainer/data/tokens.ts";
-import { PEER_ENV, peerScript } from "../driver.ts";
+import { type Driver, PEER_ENV, peerScript, pythonDriver } from "../driver.ts";
 import { options, pythonWith } from "../setup.ts";
-import { conll } from "../texts.ts";
+import { conll, news } from "../texts.ts";
 
 interface Evaluation {
   /** Of CPU, since the process began. */
@@ -43,4 +43,14 @@ export async function trainedSpacy(): Promise<{ model: string; best: Evaluation 
   const log = lines.map((line): Evaluation => JSON.parse(line));
   const best = greatest(log, ({ f1 }) => f1) as Evaluation;
   return { model: join(folder, "model-best"), best };
+}
+
+/** A process that is ready to be timed. spaCy compiles nothing as it runs, but its tokenizer remembers words. */
+export async function warmSpacy(): Promise<Driver> {
+  const { warm } = await news();
+  pythonWith("spacy");
+  const driver = pythonDriver("spacy", "spacy_ner", (await trainedSpacy()).model);
+  await driver.ask("tokenize", warm);
+  await driver.ask("each", warm.slice(0, 100));
+  return driver;
 }
