@@ -88,6 +88,8 @@ export const SMALL_DATA = 250_000;
 /** What differs for a model whose tables are a base's: one with the base's encoder, and a classifier without. */
 export const FROM_BASE = {
   encoder: { encoderRate: 0.25, dropout: 0.3, embeddingDropout: 0.2, wordDropout: 0.4 },
+  /** At the full rate, a tagger learns its training words by heart before it learns their contexts. */
+  tagger: { featureRate: 0.3 },
   small: { encoderRate: 0.5 },
   /** Up to this many characters, about 500 sentences, a loss for each token teaches more than a CRF's for the whole sequence. */
   softmaxUpTo: 80_000,

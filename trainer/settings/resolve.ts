@@ -63,6 +63,7 @@ function defaultsFromBase(earlier: ModelFile, task: Task, length: number, both: 
   const forFeatures = task === "ner" ? (both ? room / 2 : room) : encoder ? room / 8 : 0;
   return {
     ...FROM_BASE[encoder ? "encoder" : "pooled"],
+    ...(task === "ner" && !both && isBase(earlier) && FROM_BASE.tagger),
     ...(length <= SMALL_DATA && isBase(earlier) && FROM_BASE[both ? "smallWithClasses" : "small"]),
     ...(length <= FROM_BASE.softmaxUpTo && isBase(earlier) && !both && { head: "softmax" }),
     // A feature takes four bytes for its key, and one for each column.

@@ -130,6 +130,14 @@ export const settingsSchema = z.object({
     .describe(
       `the share of that rate that the encoder gets (default: 1; from a base ${FROM_BASE.encoder.encoderRate}, or ${FROM_BASE.small.encoderRate} with small data)`,
     ),
+  featureRate: z
+    .number()
+    .min(0)
+    .max(1)
+    .optional()
+    .describe(
+      `the share that the features added to a base's get (default: 1; for a tagger without classes ${FROM_BASE.tagger.featureRate})`,
+    ),
   weightDecay: z.number().min(0).max(10).optional().describe("AdamW's decoupled weight decay"),
   dropout: share.optional().describe("dropout after each layer of the encoder"),
   embeddingDropout: share.optional().describe("dropout on the first layer's input"),

@@ -55,7 +55,7 @@ export class DataParallel implements Network {
   constructor(
     ops: Operations,
     private readonly parts: ModelParts,
-    { dropout, embeddingDropout, weightDecay, encoderRate, headRate }: Regularisation,
+    { dropout, embeddingDropout, weightDecay, encoderRate, featureRate, headRate }: Regularisation,
     readonly size: number,
     detached = false,
   ) {
@@ -63,7 +63,7 @@ export class DataParallel implements Network {
     this.stepsPerRead =
       GPU_BACKENDS.some((name) => name === ops.name) && !parts.manifest.tuning ? GPU_STEPS_PER_READ : 1;
     spareCollector();
-    const regularisation = { dropout, embeddingDropout, weightDecay, encoderRate, headRate };
+    const regularisation = { dropout, embeddingDropout, weightDecay, encoderRate, featureRate, headRate };
     const floats = parametersOf(describeNetwork(parts)).reduce((sum, { shape }) => sum + sizeOf(shape), 0);
     const buffers = size > 1 ? Exchange.allocate(size, floats) : [];
     for (let rank = 0; rank < (detached ? size : size - 1); rank++) {

@@ -1,4 +1,5 @@
 import * as tf from "@tensorflow/tfjs-core";
+import { ADDED_KEYS } from "../../../shared/embedder/embedder.ts";
 import { StoredBag } from "../../../shared/embedder/stored-bag.ts";
 import { WordVectors } from "../../../shared/embedder/word-vectors.ts";
 import type { TuningSpec } from "../../../shared/encoder/transformer.ts";
@@ -33,6 +34,8 @@ export interface Regularisation {
   readonly weightDecay: number;
   /** The share of the learning rate that the encoder gets. */
   readonly encoderRate?: number;
+  /** The share that the table of features gets, where it adds to a base's. */
+  readonly featureRate?: number;
   /** Above a transformer that is trained: how many times its rate the heads get. */
   readonly headRate?: number;
 }
@@ -73,14 +76,15 @@ export class Replica {
     this.parameters = parametersOf(this.spec);
     this.vectors = new WordVectors(parts.tensors);
     this.frozenBags = this.spec.embedder.bags.flatMap((bag) => (bag.frozen ? new StoredBag(bag, parts.tensors) : []));
-    const { encoderRate = 1, headRate = 1 } = regularisation;
+    const { encoderRate = 1, featureRate = 1, headRate = 1 } = regularisation;
     // A projection below a head's last layer counts as part of the encoder.
     const inner = this.spec.heads.flatMap((head) =>
       parametersOfHead({ ...head, layers: head.layers.slice(0, -1), extras: [] }),
     );
     const pretrained = new Set([...((this.spec.tuning ?? this.spec.encoder)?.parameters ?? []), ...inner]);
+    const added = this.spec.embedder.bags.find(({ keys }) => keys === ADDED_KEYS)?.table;
     this.rateFactors = this.parameters.map(
-      (one) => (one.rateFactor ?? 1) * (pretrained.has(one) ? encoderRate : headRate),
+      (one) => (one.rateFactor ?? 1) * (pretrained.has(one) ? encoderRate : one === added ? featureRate : headRate),
     );
     this.variables = this.parameters.map(({ shape }) => {
       const [weights, mean, square] = STATE_GROUPS.map(() => tf.tidy(() => tf.variable(tf.zeros(shape))));

@@ -37,7 +37,7 @@ export function innerObjective(source: HeadSource<InnerTagsHead>): Objective<Inn
   const [outer, inside] = [nests.map(({ parent }) => parent), nests.flatMap(({ children }) => children)];
   const parents = labelsOf(outer, earlier?.head.parents);
   const tagSet = new TagSet(labelsOf(inside, earlier?.head.labels));
-  const projection = base?.manifest.encoder ? projectionOf(base, name) : undefined;
+  const projection = base?.manifest.encoder ? projectionOf(base, name, tagSet.size) : undefined;
   const crf = settings.head === "crf";
   return {
     head: { kind: "inner-tags", name, labels: tagSet.labels, parents, crf, projection: projection?.width },

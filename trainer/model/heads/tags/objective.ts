@@ -45,7 +45,7 @@ export function objective(source: HeadSource<TagsHead>): Objective<TagsHead> {
   const untaught = [...new Array(tagSet.outside).keys()].filter(
     (tag) => !teacher?.entities.includes(tagSet.labelOf(tag)),
   );
-  const projection = base?.manifest.encoder ? projectionOf(base, name) : undefined;
+  const projection = base?.manifest.encoder ? projectionOf(base, name, tagSet.size) : undefined;
   return {
     head: {
       kind: "tags",

@@ -7,13 +7,24 @@ import { multiply, rowsOf } from "../../../vectors/pca.ts";
 import { restoreWeights } from "../../quantise.ts";
 import type { Weights } from "../../weights.ts";
 
-/** The base's projection, as the initial weights of the head of this name. */
-export function projectionOf({ manifest, tensors }: ModelParts, name: string): { width: number; weights: Weights } {
+/**
+ * The initial weights of the head of this name: the base's projection, and emissions of zero. Random ones would send
+ * noise down into the encoder in the first steps.
+ */
+export function projectionOf(
+  { manifest, tensors }: ModelParts,
+  name: string,
+  tags: number,
+): { width: number; weights: Weights } {
   const [weights, bias] = ["weights", "bias"].map((part) =>
     restoreWeights(tensors, { name: `${manifest.heads[0].name}.${part}` }),
   );
   const own = projectionName({ name });
-  return { width: bias.length, weights: { [`${own}.weights`]: weights, [`${own}.bias`]: bias } };
+  const emissions = new Float32Array(bias.length * tags);
+  return {
+    width: bias.length,
+    weights: { [`${own}.weights`]: weights, [`${own}.bias`]: bias, [`${name}.weights`]: emissions },
+  };
 }
 
 export function withoutProjection<Head extends Pick<TagsHead, "name" | "projection">>(
