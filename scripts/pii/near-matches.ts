@@ -6,7 +6,20 @@ import type { Tagger } from "../../shared/model.ts";
 import { selectEntities } from "../../shared/rules/select.ts";
 import { openModel } from "../../trainer/loading/open-model.ts";
 
-const UNITS = ["1", "@", "1 ", "a@b-", "4111 1111 1111 1112 ", "GB82 WEST ", "+1 202 555 ", "password=", "Anna Berg "];
+const UNITS = [
+  "1",
+  "@",
+  "1 ",
+  "a@b-",
+  "4111 1111 1111 1112 ",
+  "GB82 WEST ",
+  "+1 202 555 ",
+  "password=",
+  "Anna Berg ",
+  "case 2020-",
+  "://a:",
+  "\x1b[1m=",
+];
 
 const tagger = (await openModel(process.argv[2] ?? "pii-en")) as Tagger;
 

@@ -64,6 +64,7 @@ const CASES = {
     "https://www.linkedin.com/in/‹anna-berg-12›/ x.com/‹anna_b›. /home/‹anna›/a C:\\Users\\‹a.berg›\\b",
     "github.com/‹annab›, https://example.org/reset?user=‹anna.b›&lastName=‹van+Berg›&name=‹Anna%20Berg›",
     "github.com/nodejs/node github.com/pricing ?user=me&filename=a&name=report",
+    "postgres://‹aberg›:p@ss@db/x mysql://root:pw@db http://example.org:8080/@a",
     "netflix.com/title facebook.com/login /home/ubuntu example.org/home/about",
   ],
   wallet: [`‹0x${"a1".repeat(20)}› ‹1BoatSLRHtKNngkdXEeobR76b53LETtpyT›`, "3a1b2c3d4e5f6a7b8c9d1e2f3a4b5c6d"],
