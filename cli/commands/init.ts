@@ -62,7 +62,12 @@ In that folder, run:
   npm install
   npm start                           # on this machine, with no key
   npx wrangler deploy
-  npx wrangler secret put API_KEYS    # a deployed worker is closed until it has a key`);
+  npx wrangler secret put API_KEYS    # a deployed worker is closed until it has a key
+To call it from another worker, with no key, add this to that one's wrangler.toml and use env.NLP.predict(model, { text }):
+  [[services]]
+  binding = "NLP"
+  service = "${workerName(folder)}"
+  entrypoint = "Models"`);
 }
 
 export function define(command: Command): void {
