@@ -52,10 +52,9 @@ export class Decoder {
     const { space, tags, table } = this;
     return this.withScores(scores, (input, length, work, path) => {
       space.kernels.forwardBackward(table, input, length, work, 0, 0);
-      return candidatesOf(length, tags, (start, some) => {
-        space.ints.set(some, path / 4 + start);
-        return space.kernels.pathProbability(table, length, work, path, start, start + some.length);
-      });
+      return candidatesOf(space.ints.subarray(path / 4, path / 4 + length), tags, (start, end) =>
+        space.kernels.pathProbability(table, length, work, path, start, end),
+      );
     });
   }
 
