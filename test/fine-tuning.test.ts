@@ -1,7 +1,9 @@
 import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import ort from "onnxruntime-web";
 import { describe, expect, test, vi } from "vitest";
+import { writeProject } from "../cli/deploy/project.ts";
+import { readModelFile } from "../shared/file/model-file.ts";
 import { loadModel } from "../shared/index.ts";
 import { readText } from "../shared/text/read.ts";
 import { startWasm } from "../trainer/backends/wasm/index.ts";
@@ -74,6 +76,23 @@ describe("a fine-tuned tagger", () => {
 
   test("is refused outside Node", () =>
     expect(loadModel(readFileSync(tagger.out))).rejects.toThrow("runs only in Node"));
+
+  test("is refused by a worker's project", () =>
+    expect(writeProject(tinyData("ner").folder, [tagger.out])).rejects.toThrow("spanlet distill"));
+
+  test("names the folder that it began as, but not where that lay", () =>
+    expect(readModelFile(readFileSync(tagger.out)).manifest.embedder.transformer.name).toBe(
+      basename(tagger.transformer),
+    ));
+
+  test("is a frozen encoder for another model, until it is replaced", async () => {
+    const transformer = join(tinyData("ner").folder, "teacher.onnx");
+    copyFileSync(tagger.out, transformer);
+    const { out } = await tuned("ner", { ...TINY, transformer, fineTune: undefined });
+    expect(await namesIn(await openModel(out), "Maria lives in Lima.")).toEqual(["PER Maria", "LOC Lima"]);
+    await tuned("classify", { out: transformer, epochs: 1 });
+    await expect(openModel(out)).rejects.toThrow("teacher.onnx, which has changed");
+  });
 
   test("teaches a model for the edge", async () => {
     const { data, dev, out } = tinyData("ner");
@@ -149,6 +168,17 @@ test.each([
   }
 });
 
+test.each([
+  ["fine-tuned", {}],
+  ["frozen", { ...TINY, fineTune: undefined }],
+])("a model on a %s transformer may lie in that one's folder", async (_, more) => {
+  const { folder } = tinyBert();
+  const { out } = await tuned("classify", { ...more, transformer: folder, out: join(folder, "mine.onnx"), epochs: 1 });
+  const further = await tuned("classify", { from: out, transformer: undefined, fineTune: undefined, epochs: 1 });
+  expect(further.log.includes("fine-tuning")).toBe(!("fineTune" in more));
+  expect((await openModel(out)).task).toBe("classify");
+});
+
 test("little data with no dev part is scored on one fold, and then all trained on", async () => {
   const { log, result } = await tuned("classify", { dev: [] });
   expect(log).toMatch(/all of it is trained on.* 1 fold\n[\s\S]*expect about/);
@@ -179,6 +209,8 @@ test.each([
   [{ fineTune: "some" }, 'Give "all", or a number of layers'],
   [{ hidden: 64 }, "--hidden has no effect"],
   [{ transformer: "hf:acme/bert:q8" }, "needs float weights"],
+  [{ transformer: "acme/bert" }, "as hf:OWNER/NAME"],
+  [{ transformer: "acme/bert", fineTune: undefined }, "as hf:OWNER/NAME"],
   [{ from: "ner-en" }, "which was not fine-tuned"],
   [{ task: "lm" }, "Only a tagger or a classifier"],
 ])("%j is refused", (more, message) => expect(tuned("ner", more)).rejects.toThrow(message));

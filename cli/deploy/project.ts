@@ -5,6 +5,7 @@ import { basename, join, resolve } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { SpanletError } from "../../shared/errors.ts";
 import { hashOf } from "../../shared/hashing/hash.ts";
+import { requireSelfContained } from "../../shared/load.ts";
 import { openModelFile } from "../../trainer/loading/open-model.ts";
 import { RULES_SUFFIX, rulesBeside } from "../../trainer/loading/rules-file.ts";
 import { pathOf } from "../../trainer/system/bundled.ts";
@@ -84,10 +85,11 @@ async function modelFiles(folder: string, models: readonly string[]): Promise<Fi
   const present = existsSync(folder) && readdirSync(folder).some((file) => MODEL_SUFFIX.test(file));
   const files: Files = new Map();
   for (const model of models.length > 0 || present ? models : ["ner-en"]) {
-    const { bytes } = await openModelFile(model);
+    const file = await openModelFile(model);
+    requireSelfContained(file);
     const stem = `models/${servedName(model)}`;
     if (files.has(`${stem}.onnx`)) throw new SpanletError(`Two of the models would be ${stem}.onnx. Rename ${model}.`);
-    files.set(`${stem}.onnx`, bytes);
+    files.set(`${stem}.onnx`, file.bytes);
     const rules = await rulesBeside(pathOf(model));
     if (rules) files.set(stem + RULES_SUFFIX, rules.bytes);
     const card = pathOf(model).replace(MODEL_SUFFIX, "") + CARD_SUFFIX;

@@ -27,7 +27,13 @@ export interface Embedder {
    * A transformer whose last states are further input. Only Node can run such a model. A frozen one is found by its name.
    * One that was `tuned` is part of the file, and the name says what it began as.
    */
-  readonly transformer?: { readonly name: string; readonly width: number; readonly tuned?: TransformerShape };
+  readonly transformer?: {
+    readonly name: string;
+    readonly width: number;
+    readonly tuned?: TransformerShape;
+    /** Of a frozen one that is part of another model's file, since training that model again replaces it. */
+    readonly checksum?: string;
+  };
 }
 
 /** The tensors that say which key each row of a table belongs to. */

@@ -1,16 +1,14 @@
-import { dirname, relative } from "node:path";
-import { crc32 } from "node:zlib";
+import { basename, resolve } from "node:path";
 import { sum } from "d3-array";
 import { describeEmbeddings, type Tuning } from "../../shared/encoder/transformer.ts";
 import { SpanletError } from "../../shared/errors.ts";
-import { checksumOf } from "../../shared/file/checksum.ts";
 import type { ModelFile } from "../../shared/file/model-file.ts";
 import type { Window } from "../../shared/text/windows.ts";
 import type { Bert } from "../export/transformer.ts";
 import type { Pieces } from "../model/shard.ts";
 import type { Settings } from "../settings/schema.ts";
 import { runFolderOf } from "../system/run-folder.ts";
-import type { Context } from "../transformers/context.ts";
+import { type Context, checksumOfBert } from "../transformers/context.ts";
 import { type Transformer, transformerOf } from "../transformers/load.ts";
 import { folderOf, partsOf } from "../transformers/names.ts";
 import { loadBert, pretrainedOfBert } from "../transformers/pretrained.ts";
@@ -37,7 +35,7 @@ export class Tunable {
     folder: string,
   ) {
     this.source = { name, width: bert.shape.width, tuned: bert.shape };
-    this.identity = checksumOf("", bert.tensors, crc32);
+    this.identity = checksumOfBert(bert);
     this.cut = stretchCutter(lower);
     this.cache = tuning.frozenLayers === undefined ? undefined : new StateCache(folder);
   }
@@ -108,6 +106,6 @@ export async function openTunable(settings: Settings, earlier: ModelFile | undef
     await pretrainedOfBert(name, { ...bert, shape: { ...bert.shape, layers: frozenLayers ?? 0 } }),
   );
   // The file should not tell where its maker keeps things.
-  const origin = folderOf(name) && !inherited ? relative(dirname(out), name) : name;
+  const origin = folderOf(name) && !inherited ? basename(resolve(name)) : name;
   return new Tunable(origin, bert, { frozenLayers }, lower, runFolderOf(out));
 }

@@ -37,11 +37,12 @@ function needsEncoder({ log }: OpenRun, { int8: without }: Estimate, { int8: wit
 
 function supervised(run: Prepared): Supervised {
   const { dev } = run.design.dataset;
+  const transformer = run.encoder?.tunable.identity ?? run.design.transformer?.checksum;
   return {
     ...run,
     identity: {
       ...identityOf(run.design, run.settings, run.parts),
-      ...(run.encoder && { "the pretrained transformer": run.encoder.tunable.identity }),
+      ...(transformer && { "the pretrained transformer": transformer }),
     },
     migrate: (identity, groups) => migrateCheckpoint1(identity, groups, run),
     score: async (weights, network) =>

@@ -21,7 +21,7 @@ const NO_RECURRENT_NETWORK = {
 const IDLE: readonly (keyof Settings)[] = [
   ...(Object.keys(NO_RECURRENT_NETWORK) as (keyof Settings)[]),
   ...(["size", "cell", "hidden", "directions", "maxFeatures", "maxPieces", "maxVectors", "vectorWidth"] as const),
-  ...(["encoderRate", "joining"] as const),
+  ...(["encoderRate", "featureRate", "joining"] as const),
 ];
 
 /** The heads start from nothing, so they learn at this rate whatever the encoder's is. */

@@ -1,11 +1,14 @@
 import { dirname, relative, resolve } from "node:path";
+import { crc32 } from "node:zlib";
 import type { Embedder } from "../../shared/embedder/embedder.ts";
 import { SpanletError } from "../../shared/errors.ts";
+import { checksumOf } from "../../shared/file/checksum.ts";
 import type { TokenRows } from "../../shared/heads/kind.ts";
 import type { Window } from "../../shared/text/windows.ts";
 import type { Bert } from "../export/transformer.ts";
-import { folderOf, loadTransformer, transformerOf } from "./load.ts";
-import { pretrainedOfBert } from "./pretrained.ts";
+import { loadTransformer, transformerOf } from "./load.ts";
+import { HUB, isModelFile } from "./names.ts";
+import { loadBert, pretrainedOfBert } from "./pretrained.ts";
 import { wordRows } from "./words.ts";
 
 /** A transformer's last states, as the input of a model's other layers. */
@@ -14,24 +17,35 @@ export interface Context {
   readonly rows: TokenRows;
 }
 
+/** Changes when an encoder's weights or its tokenizer do. */
+export const checksumOfBert = ({ tensors }: Bert): string => checksumOf("", tensors, crc32);
+
 /** A model file names a folder as seen from its own, so that the two can move together. */
 export async function openContext(name: string, modelPath: string): Promise<Context> {
+  const recorded = name.startsWith(HUB) ? name : relative(dirname(modelPath), name);
+  if (isModelFile(name)) {
+    const bert = await loadBert(name);
+    const source = { name: recorded, width: bert.shape.width, checksum: checksumOfBert(bert) };
+    return { source, rows: await rowsOfBert(name, bert) };
+  }
   const transformer = await loadTransformer(name, "AutoModel");
   const width = transformer.config.hidden_size ?? transformer.config.dim;
   if (!width) throw new SpanletError(`${name} is not an encoder. Name a model such as BERT or XLM-RoBERTa.`);
-  return {
-    source: { name: folderOf(name) ? relative(dirname(modelPath), name) : name, width },
-    rows: wordRows(transformer, "last_hidden_state"),
-  };
+  return { source: { name: recorded, width }, rows: wordRows(transformer, "last_hidden_state") };
 }
 
 /** The transformer that the model at `modelPath` was trained on, named as the one at `nextPath` would. */
 export async function reopenContext(
-  { name, width }: Context["source"],
+  { name, width, checksum }: Context["source"],
   modelPath: string,
   nextPath = modelPath,
 ): Promise<Context> {
-  const context = await openContext(folderOf(name) ? resolve(dirname(modelPath), name) : name, nextPath);
+  const context = await openContext(name.startsWith(HUB) ? name : resolve(dirname(modelPath), name), nextPath);
+  if (context.source.checksum !== checksum) {
+    throw new SpanletError(
+      `${modelPath} was trained on the encoder in ${name}, which has changed since. Put the earlier file back, or train the model again.`,
+    );
+  }
   if (context.source.width === width) return context;
   throw new SpanletError(
     `${modelPath} was trained on ${width} features from ${name}, which now gives ${context.source.width}. Put the same transformer back.`,

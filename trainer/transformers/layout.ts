@@ -61,7 +61,8 @@ export function requireSources(name: string, files: readonly string[], config: C
   if (sources) return sources;
   const missing = files.includes(SAFETENSORS) ? TOKENIZER_FILES[0] : SAFETENSORS;
   throw new SpanletError(
-    `${name} has no ${missing}, which fine-tuning needs. Name the model that it was exported from.`,
+    `${name} has no ${missing}, which fine-tuning needs. If it is an ONNX export, name the model that it was made from. ` +
+      "Otherwise, write it and its tokenizer to a folder with Python's save_pretrained, and name that.",
   );
 }
 

@@ -2,8 +2,6 @@ import type { Config } from "./config.ts";
 import type { Tensor } from "./library.ts";
 import { loadPretrained, type Pretrained } from "./pretrained.ts";
 
-export { folderOf } from "./names.ts";
-
 /** A transformer that reads one sequence at a time. */
 export interface Transformer {
   readonly name: string;

@@ -12,7 +12,7 @@ import { type Config, type GenerationConfig, readConfig } from "./config.ts";
 import { cachedFolder, cachedSources } from "./hub.ts";
 import { isBuiltHere, layoutOf, requireSources, TOKENIZER_FILES } from "./layout.ts";
 import { type Graphs, type Library, loadLibrary, openSession, type Tensor, type Tokenizer } from "./library.ts";
-import { BUILT_PRECISIONS, folderOf, isModelFile, partsOf } from "./names.ts";
+import { BUILT_PRECISIONS, folderOf, isModelFile, isTransformer, partsOf } from "./names.ts";
 import { tokenizerOf } from "./tokenizer.ts";
 import { readTunedBert } from "./tuned-file.ts";
 
@@ -116,10 +116,19 @@ export async function pretrainedOfBert(name: string, bert: Bert, config: Config 
 
 const filesIn = (folder: string): Promise<string[]> => glob(["*", "onnx/*"], { cwd: folder, expandDirectories: false });
 
+/** As `folderOf`, but it refuses a folder that holds no transformer. */
+function localFolder(name: string): string | undefined {
+  if (isTransformer(name)) return folderOf(name);
+  throw new SpanletError(
+    `${partsOf(name)[0]} is not a folder with a config.json. Name one that is, a fine-tuned .onnx file, ` +
+      "or a model on the hub as hf:OWNER/NAME.",
+  );
+}
+
 /** The weights and the tokenizer of an encoder of the BERT family: from the hub, a folder or a fine-tuned model. */
 export async function loadBert(name: string): Promise<Bert> {
   if (isModelFile(name)) return readTunedBert(partsOf(name)[0]);
-  const folder = resolve(folderOf(name) ?? (await cachedSources(name)));
+  const folder = resolve(localFolder(name) ?? (await cachedSources(name)));
   const config = await readConfig(folder);
   requireSources(name, await filesIn(folder), config);
   return readBert(name, folder, config);
@@ -128,7 +137,7 @@ export async function loadBert(name: string): Promise<Bert> {
 /** `headOf` chooses one of the library's classes, such as `AutoModelForMaskedLM`, or refuses the model. */
 export async function loadPretrained(name: string, headOf: (config: Config) => string): Promise<Pretrained> {
   if (isModelFile(name)) return pretrainedOfBert(name, await loadBert(name));
-  const folder = resolve(folderOf(name) ?? (await cachedFolder(name, headOf)));
+  const folder = resolve(localFolder(name) ?? (await cachedFolder(name, headOf)));
   const config = { id2label: USUAL_LABELS, ...(await readConfig(folder)) };
   const head = headOf(config) as `AutoModel${string}`;
   const files = await filesIn(folder);
