@@ -5,11 +5,12 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Matrix, solve } from "ml-matrix";
 import { WORD_KEYS } from "../shared/embedder/word-vectors.ts";
+import { keysOf } from "../shared/hashing/key-table.ts";
 import type { StoredTensor, Tensors } from "../shared/onnx/tensor.ts";
 import { quantised } from "../trainer/export/int8.ts";
 import { writeOnnx } from "../trainer/export/onnx-writer.ts";
 import { openModelFile } from "../trainer/loading/open-model.ts";
-import { keysOf, OUTLINE_KEY, outlinePath, ROTATION, vectorsOf } from "../trainer/run/outline.ts";
+import { OUTLINE_KEY, outlinePath, ROTATION, vectorsOf } from "../trainer/run/outline.ts";
 import { rowsOf } from "../trainer/vectors/pca.ts";
 
 const VECTORS_FROM = { "ner-en": "base-en", "sentiment-en": "base-en", "ner-ru": "ner-ru" };
@@ -28,7 +29,7 @@ function encodeKeys(tensor: StoredTensor): StoredTensor {
 
 function byWord(tensors: Tensors): Map<number, Float32Array> {
   const rows = rowsOf(vectorsOf(tensors));
-  return new Map(Array.from(keysOf(tensors[WORD_KEYS]), (key, i) => [key, rows[i]]));
+  return new Map(keysOf(tensors[WORD_KEYS]).map((key, i) => [key, rows[i]]));
 }
 
 /** By least squares, over words that both tables have. */

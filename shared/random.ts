@@ -25,6 +25,10 @@ export class Random {
     return uniformInt(this.generator, 0, limit - 1);
   }
 
+  pick<Item>(items: readonly Item[]): Item {
+    return items[this.below(items.length)];
+  }
+
   /** The numbers below `count` in random order. */
   permutation(count: number): Int32Array {
     const order = new Int32Array(count);

@@ -1,3 +1,4 @@
+import { sum } from "d3-array";
 import { poolSizes } from "../../edge/http/memory.ts";
 import { SpanletError } from "../../shared/errors.ts";
 import { type CacheSize, cacheSizeFor } from "./cache-size.ts";
@@ -38,8 +39,6 @@ export interface Fit extends Pick<CacheSize, "cachedTokens"> {
 }
 
 const megabytes = (bytes: number): string => `${(bytes / MB).toFixed(1)} MB`;
-
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** The bytes that each model adds to the bundle of those before it. */
 function sizesOf(models: readonly CheckedModel[]): number[] {

@@ -1,11 +1,10 @@
 import * as tf from "@tensorflow/tfjs-core";
+import { sum } from "d3-array";
 import { type Cell, GATES } from "../../shared/encoder/recurrent.ts";
 import { TagSet } from "../../shared/heads/tags/tag-set.ts";
 import { Random } from "../../shared/random.ts";
 import type { GoldPaths, Slot } from "./operations.ts";
 import { differentiate, sample, type Trial } from "./trial.ts";
-
-const total = (lengths: readonly number[]): number => lengths.reduce((sum, length) => sum + length, 0);
 
 /** Whole numbers below `limit`, always the same for a name. */
 export function choices(name: string, count: number, limit: number): Int32Array {
@@ -40,7 +39,7 @@ export function recurrentTrial({ cell, lengths, backwards, inputs, frozen, hidde
   return (ops) =>
     differentiate(
       {
-        x: sample("x", [total(lengths), inputs]),
+        x: sample("x", [sum(lengths), inputs]),
         inputWeights: sample("input weights", [inputs + frozen, width], 2 / Math.sqrt(inputs + frozen)),
         inputBias: sample<tf.Rank.R1>("input bias", [width]),
         stateWeights: sample("state weights", [hidden, width], 2 / Math.sqrt(hidden)),
@@ -53,14 +52,14 @@ export function recurrentTrial({ cell, lengths, backwards, inputs, frozen, hidde
           recurrent: { weights: stateWeights, bias: stateBias },
           lengths: Int32Array.from(lengths),
           backwards,
-          frozen: frozen > 0 ? sample("frozen", [total(lengths), frozen]) : undefined,
+          frozen: frozen > 0 ? sample("frozen", [sum(lengths), frozen]) : undefined,
         }),
     );
 }
 
 export function attentionTrial(lengths: readonly number[], heads: number, size: number, scale = 1): Trial {
   return (ops) =>
-    differentiate({ x: sample("x", [total(lengths), 3 * heads * size], scale) }, ({ x }) =>
+    differentiate({ x: sample("x", [sum(lengths), 3 * heads * size], scale) }, ({ x }) =>
       ops.attention(x, Int32Array.from(lengths), heads),
     );
 }
@@ -93,7 +92,7 @@ export function embeddingBagTrial(rows: number, width: number, entries: number, 
 
 export function maxPoolTrial(lengths: readonly number[], width: number): Trial {
   return (ops) =>
-    differentiate({ x: sample("x", [total(lengths), width]) }, ({ x }) => ops.maxPool(x, Int32Array.from(lengths)));
+    differentiate({ x: sample("x", [sum(lengths), width]) }, ({ x }) => ops.maxPool(x, Int32Array.from(lengths)));
 }
 
 /** Random legal tags for sentences of the given lengths. */
@@ -117,7 +116,7 @@ export function crfTrial(lengths: readonly number[], labels: number, scale = 2):
   return (ops) =>
     differentiate(
       {
-        scores: sample("scores", [total(lengths), tagSet.size], scale),
+        scores: sample("scores", [sum(lengths), tagSet.size], scale),
         transitions: sample("transitions", [states, states]),
       },
       ({ scores, transitions }) => ops.crfLoss(scores, transitions, goldPaths(lengths, tagSet)),

@@ -49,8 +49,6 @@ function enclosedShare({ texts, lexicon }: Corpus, [opening, closing]: readonly 
   return mean(enclosed) ?? 0;
 }
 
-const pick = <Value>(values: readonly Value[], random: Random): Value => values[random.below(values.length)];
-
 /** Shows the network what real text has and a corpus may lack: other closing marks, quotes, emoji, spacing and line breaks. */
 export class Augmentation {
   private readonly spacing: Spacing;
@@ -93,7 +91,7 @@ export class Augmentation {
     this.separate(passage, cells, random);
     if (random.float() < RATES.closingMark) this.varyEnding(passage, cells, random);
     if (random.float() < (RATES.enclosed * this.enclosures.length) / ENCLOSURES.length) {
-      const [opening, closing] = pick(this.enclosures, random);
+      const [opening, closing] = random.pick(this.enclosures);
       for (const { start, end } of this.targets(passage, random)) {
         const [first] = cells[start];
         if (!first || cells[end - 1].length === 0) continue;
@@ -105,8 +103,8 @@ export class Augmentation {
     if (random.float() < RATES.emoji) {
       for (const { end } of this.targets(passage, random)) {
         this.append(passage, cells, end, {
-          entry: pick(this.emoji, random),
-          gap: pick([SPACE_GAP, SPACE_GAP, NO_GAP], random),
+          entry: random.pick(this.emoji),
+          gap: random.pick([SPACE_GAP, SPACE_GAP, NO_GAP]),
         });
       }
     }
@@ -139,7 +137,7 @@ export class Augmentation {
         const closes = !this.endings.has(before) && random.float() < 0.25;
         if (closes) cells[at - 1].push({ entry: this.fullStop, gap: NO_GAP });
         const gaps = closes || this.endings.has(before) ? [SPACE_GAP, SPACE_GAP, SPACE_GAP] : [LINE_GAP, LINE_GAP];
-        after.gap = pick([...gaps, LINE_GAP, PARAGRAPH_GAP], random);
+        after.gap = random.pick([...gaps, LINE_GAP, PARAGRAPH_GAP]);
       }
       first += to - from;
     }
@@ -160,7 +158,7 @@ export class Augmentation {
       cells[last].pop();
       if (random.float() < 0.5) return;
     }
-    if (this.addable.length > 0) cells[last].push({ entry: pick(this.addable, random), gap: NO_GAP });
+    if (this.addable.length > 0) cells[last].push({ entry: random.pick(this.addable), gap: NO_GAP });
   }
 
   /** Most of the spans, and a word or two that is none, so that a mark is no evidence of an entity. */

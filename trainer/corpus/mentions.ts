@@ -38,7 +38,7 @@ export class Mentions {
       const mentions = this.byLabel.get(label);
       if (!mentions || random.float() >= this.rate) continue;
       keepUntil(start);
-      const other = passageOf([mentions[random.below(mentions.length)]]);
+      const other = passageOf([random.pick(mentions)]);
       spans.push(...shifted(other.spans, tokens.length));
       // Its first token takes the place of the one that it replaces.
       tokens.push(

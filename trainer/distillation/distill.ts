@@ -4,6 +4,7 @@ import { devShare } from "../check/learnable.ts";
 import { type Dataset, lengthOf, type TrainingExample } from "../corpus/dataset.ts";
 import { countLabels, type Example } from "../data/example.ts";
 import { readData } from "../data/read.ts";
+import { firstOf } from "../data/sources.ts";
 import { splitExamples } from "../data/split.ts";
 import { suitedTo } from "../data/task.ts";
 import type { TrainOptions, TrainResult } from "../run/options.ts";
@@ -31,7 +32,7 @@ async function readGold(settings: DistillSettings, task: Task | undefined, { log
   if (settings.gold.length > 0) return readTrainingData({ ...settings, data: settings.gold, task }, log);
   if (settings.dev.length === 0) return { train: [], dev: [] };
   const { examples } = await readData(settings.dev, settings, {
-    parts: (present) => (present.includes("dev") ? ["dev"] : present),
+    parts: (present) => firstOf(present, ["dev"]),
   });
   return { train: [], dev: examples };
 }
@@ -44,7 +45,7 @@ async function readTexts(sources: readonly string[], settings: DistillSettings, 
   const options = settings.gold.length > 0 && raw ? { encoding, skipInvalid } : settings;
   const { examples } = await readData(sources, options, {
     textsOnly: true,
-    parts: (present) => (raw && present.includes("train") ? ["train"] : present),
+    parts: (present) => (raw ? firstOf(present, ["train"]) : present),
   });
   return examples;
 }

@@ -56,7 +56,6 @@ export function variantsOf(
 ): TrainingExample[] {
   if (count === 0) return [];
   const random = new Random(seed, "variants");
-  const pick = <Value>(values: readonly Value[]): Value => values[random.below(values.length)];
   const cut = models.map(({ text }) => partsOf(text));
 
   // Each filler is listed once, so that rare words are drawn as often as common ones.
@@ -79,12 +78,12 @@ export function variantsOf(
     let parts = cut[chosen];
     if (random.float() < SPLICE) {
       const joint = random.below(parts.length);
-      const [other, at] = pick(places.get(parts[joint].kind) as [number, number][]);
+      const [other, at] = random.pick(places.get(parts[joint].kind) as [number, number][]);
       parts = [...parts.slice(0, joint + 1), ...cut[other].slice(at + 1)];
     }
     const words = parts.map(({ gap, text, kind }, i) => {
       const choices = fillers.get(slotOf(parts, i) ?? "");
-      return gap + (choices && random.float() < (kind === NAME ? SWAP_NAME : SWAP_WORD) ? pick(choices) : text);
+      return gap + (choices && random.float() < (kind === NAME ? SWAP_NAME : SWAP_WORD) ? random.pick(choices) : text);
     });
     const { document, origin } = models[chosen];
     return { text: words.join(""), document, origin, synthetic: true };

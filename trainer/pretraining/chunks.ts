@@ -36,7 +36,7 @@ export const readChunk = async ({ path }: Chunk): Promise<string[]> => JSON.pars
 
 /** At most `most` of the chunks, drawn at random. */
 export const someOf = (chunks: readonly Chunk[], most: number): Chunk[] =>
-  Array.from(new Random("axes").permutation(chunks.length).slice(0, most), (i) => chunks[i]);
+  new Random("axes").shuffled(chunks).slice(0, most);
 
 class ChunkWriter {
   readonly chunks: Chunk[] = [];

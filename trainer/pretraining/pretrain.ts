@@ -46,7 +46,7 @@ function refuseUnteachable({ earlier, settings }: OpenRun): void {
   const idle = (
     ["task", "transformer", "fineTune", "unit", "projection", "size", "recognisers", "joining"] as const
   ).find((key) => settings[key] !== undefined);
-  if (idle) throw new SpanletError(`--${idle} does not apply to a base. Leave it out.`);
+  if (idle) throw new SpanletError(`--${kebab(idle)} does not apply to a base. Leave it out.`);
   if (settings.layers === 0 || settings.maxPieces === 0) {
     throw new SpanletError("A base needs an encoder and pieces. Set --layers and --max-pieces to 1 or more.");
   }

@@ -8,6 +8,7 @@ import { vectorWidthOf, WORD_KEYS, WordVectors } from "../../shared/embedder/wor
 import type { Manifest } from "../../shared/file/manifest.ts";
 import { type ModelFile, readVersioned } from "../../shared/file/model-file.ts";
 import { describeNetwork } from "../../shared/file/spec.ts";
+import { keysOf } from "../../shared/hashing/key-table.ts";
 import { readOnnx } from "../../shared/onnx/reader.ts";
 import { type StoredTensor, store, type Tensors } from "../../shared/onnx/tensor.ts";
 import { openModelFile } from "../loading/open-model.ts";
@@ -36,8 +37,6 @@ export const outlinePath = (name: string): string => join(packageRoot(), "models
 
 /** An outline has no weights, so it can shape a network but cannot answer. */
 export const isOutline = (file: ModelFile): boolean => "vectorsFrom" in file.manifest;
-
-export const keysOf = ({ bytes }: StoredTensor): Uint32Array => new Uint32Array(new Uint8Array(bytes).buffer);
 
 /** A model's word vectors, in the order of its keys. */
 export function vectorsOf(tensors: Tensors): Table {
@@ -68,7 +67,7 @@ export async function openAsInFormat1(name: string): Promise<ModelFile> {
   const manifest = readVersioned<Outline>(file, OUTLINE_KEY, 1, path);
   const source = (await openModelFile(manifest.vectorsFrom)).tensors;
   const rotation = { values: restoreWeights(file.tensors, { name: ROTATION }), width: file.tensors[ROTATION].shape[1] };
-  const words = Array.from(keysOf(source[WORD_KEYS]));
+  const words = keysOf(source[WORD_KEYS]);
   const tensors = { ...quantiseVectors(words, multiply(rowsOf(vectorsOf(source)), rotation)) };
   for (const [key, tensor] of Object.entries(file.tensors)) {
     if (!key.startsWith(ROTATION)) tensors[key] = key.endsWith(".keys") ? decodeKeys(tensor) : tensor;

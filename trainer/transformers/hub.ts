@@ -6,9 +6,10 @@ import { writeWhole } from "../system/files.ts";
 import { removeAbandoned } from "../system/temporary-files.ts";
 import { type Config, parseConfig, readConfig } from "./config.ts";
 import { listRepository, type Repository, readFromHub, saveFromHub } from "./download.ts";
-import { isBuiltHere, layoutOf, requireSources, TOKENIZER_FILES } from "./layout.ts";
+import { isBuiltHere, layoutOf, requireSources } from "./layout.ts";
 import { loadLibrary } from "./library.ts";
 import { HUB, PRECISIONS, partsOf } from "./names.ts";
+import { TOKENIZER_FILES } from "./tokenizer.ts";
 
 const REPOSITORY = /^(?<repository>(?:\w[\w.-]*\/)?\w[\w.-]*)(?:@(?<revision>\w[\w./-]*))?$/;
 

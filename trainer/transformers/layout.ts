@@ -2,7 +2,7 @@ import { SpanletError } from "../../shared/errors.ts";
 import { BERT_HEADS, isBertFamily, requireBertFamily, SAFETENSORS } from "./bert.ts";
 import { type Config, findPipeline } from "./config.ts";
 import { BUILT_PRECISIONS, HUB, PRECISIONS, partsOf } from "./names.ts";
-import { tokenizerFilesAmong } from "./tokenizer.ts";
+import { TOKENIZER_FILES, tokenizerFilesAmong } from "./tokenizer.ts";
 
 /** Where a model's parts lie among the files of its folder or repository. */
 export interface Layout {
@@ -13,8 +13,6 @@ export interface Layout {
   /** The graphs, and the files that hold the weights of those over 2 GB. */
   readonly weights: string[];
 }
-
-export const TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json"];
 
 export function exportAdvice(name: string, config: Config): string {
   const [source] = partsOf(name);

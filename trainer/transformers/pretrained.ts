@@ -10,10 +10,10 @@ import { readBert, SAFETENSORS } from "./bert.ts";
 import { cancellation } from "./cancellation.ts";
 import { type Config, type GenerationConfig, readConfig } from "./config.ts";
 import { cachedFolder, cachedSources } from "./hub.ts";
-import { isBuiltHere, layoutOf, requireSources, TOKENIZER_FILES } from "./layout.ts";
+import { isBuiltHere, layoutOf, requireSources } from "./layout.ts";
 import { type Graphs, type Library, loadLibrary, openSession, type Tensor, type Tokenizer } from "./library.ts";
 import { BUILT_PRECISIONS, folderOf, isModelFile, isTransformer, partsOf } from "./names.ts";
-import { tokenizerOf } from "./tokenizer.ts";
+import { TOKENIZER_FILES, tokenizerOf } from "./tokenizer.ts";
 import { readTunedBert } from "./tuned-file.ts";
 
 /** A transformer and its tokenizer, whatever its task. */

@@ -9,7 +9,8 @@ import { readWhole } from "../system/files.ts";
 import { readConfig } from "./config.ts";
 import type { Library, Tokenizer } from "./library.ts";
 
-const [DEFINITION, SETTINGS] = ["tokenizer.json", "tokenizer_config.json"];
+export const TOKENIZER_FILES = ["tokenizer.json", "tokenizer_config.json"];
+const [DEFINITION, SETTINGS] = TOKENIZER_FILES;
 const VOCABULARY = "vocab.txt";
 
 /** What Python's tokenizer classes assume, and so their files leave out. */
