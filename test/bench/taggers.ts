@@ -1,5 +1,6 @@
 // Accuracy beside speed: each tagger that was trained on CoNLL-2003, on its test set, in one race.
 
+import type { Tagger } from "../../shared/model.ts";
 import type { Span } from "../../shared/text/schemes.ts";
 import { readData } from "../../trainer/data/read.ts";
 import { assess } from "../../trainer/evaluation/scoring/evaluate.ts";
@@ -32,7 +33,8 @@ async function taggerTable(): Promise<string> {
 
   // Each is given the corpus's own tokens, as it was in training.
   const { examples } = await readData([conll("testb")], {});
-  const f1Of = async (name: string): Promise<number> => (await assess(await openModel(name), examples)).scores.f1;
+  const f1Of = async (name: string): Promise<number> =>
+    (await assess((await openModel(name)) as Tagger, examples)).scores.f1;
   const { value: found } = await spacy.ask<Span[][]>(
     "tag",
     examples.map((example) => example.tokens),
