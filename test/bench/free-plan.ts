@@ -8,9 +8,8 @@ import { LANGUAGES, type Language, sentencesOf } from "./features/languages.ts";
 import { markdownTable } from "./markdown.ts";
 import { ROOT } from "./setup.ts";
 import { chunksOf } from "./texts.ts";
-import { build, launch } from "./workerd.ts";
+import { build, FREE_PLAN_MS, launch } from "./workerd.ts";
 
-const FREE_PLAN_MS = 10;
 /** The requests to each new worker. The first half warm it, and the rest are timed. */
 const REQUESTS = 60;
 const CHARACTERS = 4000;

@@ -38,8 +38,7 @@ export interface Texts {
 export const textsOf = once(async (name: CorpusName): Promise<Texts> => {
   const [train, test] = await Promise.all([CORPORA[name].train, CORPORA[name].test].map(corpus).map(textsIn));
   // A file of classes may be sorted by them, which would spare the caches.
-  const ordered = (texts: string[]): string[] =>
-    name === "conll2003" ? texts : Array.from(new Random(name).permutation(texts.length), (i) => texts[i]);
+  const ordered = (texts: string[]): string[] => (name === "conll2003" ? texts : new Random(name).shuffled(texts));
   const rounds = roundsOf(ordered(test));
   return { warm: ordered(train).slice(0, options.quick ? 3000 : 14_000), rounds, tokens: tokensIn(rounds.flat()) };
 });

@@ -12,6 +12,9 @@ import { type BundleOptions, bundleWorker, CONFIG, modulesOf } from "../worker/w
 import { end, tethered, threadTime } from "./processes.ts";
 import { removeAtExit } from "./setup.ts";
 
+/** The CPU time that the free plan gives a request. */
+export const FREE_PLAN_MS = 10;
+
 const WORKERD: string = createRequire(import.meta.resolve("miniflare"))("workerd").default;
 
 const FIELDS = { ESModule: "esModule", CompiledWasm: "wasm", Data: "data" };

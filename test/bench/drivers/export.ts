@@ -2,6 +2,7 @@
 
 import { describeNetwork, parametersOf } from "../../../shared/file/spec.ts";
 import { exportModel } from "../../../trainer/export/export.ts";
+import { CONSTANT } from "../../../trainer/export/graph-builder.ts";
 import { openModelFile } from "../../../trainer/loading/open-model.ts";
 import { restoreWeights, withWeights } from "../../../trainer/model/quantise.ts";
 import { serve } from "./serve.ts";
@@ -9,7 +10,7 @@ import { serve } from "./serve.ts";
 const { manifest, tensors } = await openModelFile(process.argv[2]);
 const parts = {
   manifest,
-  tensors: Object.fromEntries(Object.entries(tensors).filter(([name]) => !name.startsWith("constant_"))),
+  tensors: Object.fromEntries(Object.entries(tensors).filter(([name]) => !name.startsWith(CONSTANT))),
 };
 const weights = Object.fromEntries(
   parametersOf(describeNetwork(parts)).map((one) => [one.name, restoreWeights(tensors, one)]),

@@ -49,7 +49,7 @@ async function againstFastText(name: CorpusName): Promise<Result> {
   const { warm, rounds, tokens } = await textsOf(name);
   const file = join(scratch(), "train.txt");
   // fastText reads its file in order, and this one may be sorted by class.
-  const shuffled = Array.from(new Random(name).permutation(train.length), (i) => train[i]);
+  const shuffled = new Random(name).shuffled(train);
   writeFileSync(file, shuffled.map(({ text, labels }) => `__label__${labels} ${text.replace(/\s/g, " ")}\n`).join(""));
 
   await using theirs = pythonDriver(

@@ -3,21 +3,18 @@
 import { copyFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { mean } from "d3-array";
 import { bundledNames } from "../../../trainer/system/bundled.ts";
 import { modulesOf } from "../../worker/workerd.ts";
 import type { Comparison, Result } from "../comparison.ts";
 import { pythonDriver } from "../driver.ts";
-import { sentencesOf } from "../features/languages.ts";
 import { loadOn } from "../load.ts";
 import { figure } from "../markdown.ts";
 import { medians, ROUNDS, raceForms, type Side } from "../race.ts";
 import { bundled, given, once, pythonWith, ROOT, scratch } from "../setup.ts";
 import { chunksOf, news, SENTENCE } from "../texts.ts";
-import { build, launch, pack } from "../workerd.ts";
+import { build, FREE_PLAN_MS, launch, pack } from "../workerd.ts";
 import { trainedSpacy } from "./spacy.ts";
 
-const FREE_PLAN_MS = 10;
 const MODELS = join(ROOT, "models");
 const TAGGER = "/v1/models/ner-en";
 const BODY = JSON.stringify({ text: SENTENCE });
@@ -90,35 +87,6 @@ async function start(): Promise<Result> {
   return { ours, theirs, note: `With the models' files beside it, that worker takes ${figure(files)} ms.` };
 }
 
-/** The characters that a warm worker tags within the free plan's limit, from the time of texts about that long. */
-async function capacity(model: string, sentences: readonly string[], space: string, size: number): Promise<Result> {
-  const texts = chunksOf([...sentences.join(space)], size).map((characters) => characters.join(""));
-  const warm = Math.floor(texts.length / 2);
-  await using worker = await launch(await deployed());
-  const times: number[] = [];
-  for (const text of texts) {
-    times.push(await worker.cpuOf(() => worker.post(`/v1/models/${model}`, JSON.stringify({ text }))));
-  }
-  const timed = times.slice(warm);
-  const ours = mean(timed) as number;
-  const fitting = `About ${figure((size * FREE_PLAN_MS) / ours)} characters fit in the limit.`;
-  return {
-    ours,
-    theirs: FREE_PLAN_MS,
-    note: `${fitting} The slowest of ${timed.length} texts takes ${figure(Math.max(...timed))} ms.`,
-  };
-}
-
-async function english(): Promise<Result> {
-  const { warm, rounds } = await news();
-  return capacity("ner-en", [...warm.slice(0, 3500), ...rounds.flat()], " ", 10_000);
-}
-
-async function japanese(): Promise<Result> {
-  const model = bundledNames().includes("ner-multi") ? "ner-multi" : "ner-en";
-  return capacity(model, (await sentencesOf("ja")).slice(0, 4000), "", 3500);
-}
-
 async function firstRequest(): Promise<Result> {
   const packed = await deployed();
   const first = (name: string, fields: object) => async (): Promise<number> => {
@@ -162,7 +130,5 @@ export const SERVING_ROWS: readonly Comparison[] = [
     against: "a worker with only that route",
     measure: start,
   },
-  { ...BUDGET, name: "english", title: "CPU for 10,000 characters of English, warm", measure: english },
-  { ...BUDGET, name: "japanese", title: "CPU for 3,500 characters of Japanese, warm", measure: japanese },
   { ...BUDGET, name: "first-request", title: "CPU for an isolate's first request", measure: firstRequest },
 ];
