@@ -49,10 +49,12 @@ export async function start(line: string, cwd: string): Promise<Server> {
   });
   let output = "";
   for (const stream of [child.stdout, child.stderr]) stream.on("data", (text) => (output += text));
-  const server = { address: `127.0.0.1:${port}`, stop: () => child.exitCode ?? process.kill(-Number(child.pid)) };
+  // After SIGTERM, wrangler can hang if its folder is removed before it has shut down.
+  const stop = () => child.exitCode ?? process.kill(-Number(child.pid), "SIGKILL");
+  const server = { address: `127.0.0.1:${port}`, stop };
   const answers = (): Promise<boolean> =>
     fetch(`http://${server.address}/health`).then(
-      () => true,
+      ({ ok }) => ok,
       () => false,
     );
   const up = await vi
