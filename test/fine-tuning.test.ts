@@ -128,7 +128,9 @@ test("with a number, only the top layers learn, and the lower ones read each seq
 test.each(["all", 1])(
   "after --fine-tune %s, the export gives the trained network's states, in windows too",
   async (fineTune) => {
-    const settings = settingsSchema.parse(settingsFor("ner", { fineTune, epochs: 1 }));
+    const settings = settingsSchema.parse(
+      settingsFor("ner", { fineTune, epochs: 1, wordDropout: fineTune === "all" ? 0.3 : 0 }),
+    );
     const long = `${"Globex met Northwind ".repeat(20)}Zanzibar`;
     const examples = [...(await readExamples(settings.dev)), { text: long.slice(0, -9), spans: [] }];
     const [ops, tunable] = [await startWasm(), await openTunable(settings, undefined)];
@@ -207,6 +209,7 @@ test.each([
   [{ transformer: undefined }, "--fine-tune needs an encoder"],
   [{ fineTune: 3 }, "has 2 layers"],
   [{ fineTune: "some" }, 'Give "all", or a number of layers'],
+  [{ fineTune: 1, wordDropout: 0.1 }, "needs --fine-tune all"],
   [{ hidden: 64 }, "--hidden has no effect"],
   [{ transformer: "hf:acme/bert:q8" }, "needs float weights"],
   [{ transformer: "acme/bert" }, "as hf:OWNER/NAME"],

@@ -18,6 +18,12 @@ import { StateCache } from "./state-cache.ts";
 
 const keyOf = ({ pieces }: Stretch): string => pieces.join();
 
+function masked({ pieces, firsts }: Stretch, mask: number, hides: () => boolean): number[] {
+  const result = [...pieces];
+  for (const [word, first] of firsts.entries()) if (hides()) result.fill(mask, first, firsts[word + 1]);
+  return result;
+}
+
 /** A pretrained encoder that is to be fine-tuned, and the input that its trained part gets. All of a run's folds share it. */
 export class Tunable {
   readonly source: Context["source"];
@@ -55,11 +61,13 @@ export class Tunable {
     );
   }
 
-  /** The windows must have been given to `fill`. */
-  piecesOf(windows: readonly Window[]): Pieces & { readonly ids: number[] } {
+  /** The windows must have been given to `fill`. `hides` is asked for each word whether to mask its pieces. */
+  piecesOf(windows: readonly Window[], hides?: () => boolean): Pieces & { readonly ids: number[] } {
     const { shape, tensors } = this.bert;
     const stretches = this.cut(windows);
-    const sequences = stretches.map(({ pieces }) => this.lower.frame(pieces));
+    const sequences = stretches.map((one) =>
+      this.lower.frame(hides ? masked(one, this.lower.mask, hides) : one.pieces),
+    );
     const ids = sequences.flat();
     const states = new Float32Array(ids.length * shape.width);
     const firsts = new Int32Array(sum(stretches, (one) => one.firsts.length));

@@ -53,10 +53,12 @@ export class TunedEncoder {
     return Object.fromEntries(pretrained.map(({ name }) => [name, floatsOf(tensors[name])]));
   }
 
-  inputsOf(windows: readonly Window[]): PieceInputs {
-    const { ids, ...pieces } = this.tunable.piecesOf(windows);
+  inputsOf(windows: readonly Window[], hides?: () => boolean): PieceInputs {
+    const { ids, ...pieces } = this.tunable.piecesOf(windows, hides);
     if (!this.spec.embeddings) return { pieces, bags: {} };
-    return { pieces, bags: { [ADDED_WORDS]: gather(Int32Array.from(ids, (id) => this.rows.get(id) ?? 0)) } };
+    const rows = Int32Array.from(ids, (id) => this.rows.get(id) ?? 0);
+    // With no weight, row 0 gets no gradient from the mask.
+    return { pieces, bags: { [ADDED_WORDS]: { ...gather(rows), weights: Float32Array.from(rows, Math.sign) } } };
   }
 
   /** The tokens' states, as the network gives them now. */

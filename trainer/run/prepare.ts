@@ -93,7 +93,8 @@ export function sourceOf(
       Object.assign(inputs.bags, bags);
     }
     const windows = passages.flatMap(({ segments }) => segments.map(windowOf));
-    const { pieces, bags } = encoder?.inputsOf(windows) ?? {};
+    const hides = settings.wordDropout > 0 ? () => random.float() < settings.wordDropout : undefined;
+    const { pieces, bags } = encoder?.inputsOf(windows, hides) ?? {};
     Object.assign(inputs.bags, bags);
     return { ...inputs, context: context?.read(windows), pieces, targets, seed: random.below(2 ** 32) };
   };

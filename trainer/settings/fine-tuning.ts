@@ -14,7 +14,6 @@ const NO_RECURRENT_NETWORK = {
   embedding: 0,
   features: [],
   vectors: "none",
-  wordDropout: 0,
   caseAugmentation: 0,
 };
 
@@ -39,6 +38,11 @@ export function checkFineTuning(settings: Settings, earlier: ModelFile | undefin
       "--fine-tune needs an encoder. Add one, such as --transformer hf:sentence-transformers/all-MiniLM-L6-v2.",
     );
   }
+  if (settings.wordDropout && typeof settings.fineTune === "number") {
+    throw new SpanletError(
+      "--word-dropout needs --fine-tune all, since frozen layers read each text only once. Leave it out.",
+    );
+  }
   const idle = IDLE.find((key) => settings[key] !== undefined);
   if (idle) throw new SpanletError(`--${kebab(idle)} has no effect on a transformer that is fine-tuned. Leave it out.`);
 }
@@ -51,7 +55,7 @@ export function fineTuningDefaults(
 ) {
   const rate = 1e-4 * Math.min(1, (768 / width) ** 2) * Math.min(2, Math.sqrt(layers / (layers - frozenLayers)));
   const learningRate = given ?? Number(rate.toPrecision(2));
-  const regularisation = { weightDecay: 0.01, dropout: 0.1, embeddingDropout: 0.1 };
+  const regularisation = { weightDecay: 0.01, dropout: 0.1, embeddingDropout: 0.1, wordDropout: 0 };
   return { ...NO_RECURRENT_NETWORK, ...regularisation, learningRate, headRate: HEAD_RATE / learningRate, warmUp: 0.1 };
 }
 
@@ -59,7 +63,8 @@ export function fineTuningDefaults(
 export function fineTuningSchedule(given: Partial<Schedule>, lengths: readonly number[], cores: number): Schedule {
   const pieces = sum(lengths);
   const batchSize = given.batchSize ?? clamp((clamp(pieces / 100, 250, 800) * lengths.length) / pieces, 2, 32);
-  const epochs = given.epochs ?? clamp(400 / Math.ceil(lengths.length / batchSize), 3, 10);
+  const steps = Math.ceil(lengths.length / batchSize);
+  const epochs = given.epochs ?? clamp(400 / steps, 3, clamp(200 / steps, 10, 30));
   return {
     epochs,
     batchSize,

@@ -9,6 +9,8 @@ export interface Transformer {
   /** The most pieces in a sequence, without the special ones around it. */
   readonly limit: number;
   readonly unknown: number;
+  /** The piece that stood for hidden ones in pretraining, or else the unknown one. */
+  readonly mask: number;
   /** A text's pieces, without the special ones. */
   encode(text: string): number[];
   /** The text of some pieces. Special ones have none. */
@@ -39,6 +41,7 @@ export function transformerOf(pretrained: Pretrained): Transformer {
     config,
     limit: Math.min(LONGEST, positions) - before.length - after.length,
     unknown: tokenizer.unk_token_id,
+    mask: tokenizer.mask_token_id ?? tokenizer.unk_token_id,
     lead: before.length,
     encode,
     decode,
