@@ -144,6 +144,9 @@ export interface Schedule {
 export const clamp = (value: number, least: number, most: number): number =>
   Math.min(most, Math.max(least, Math.round(value)));
 
+/** A new head above a base needs this many steps however few the examples. At first, a tagger finds nothing at all. */
+const FEWEST_STEPS = 150;
+
 /**
  * Fills in a schedule for items of these lengths. Small data gets small batches and many epochs, so that there are enough
  * steps. Large data gets a budget of tokens. A model from a base has less to learn.
@@ -157,7 +160,9 @@ export function scheduleFor(
   const tokens = lengths.reduce((sum, length) => sum + length, 0);
   const batchTokens = clamp(tokens / 150, 100, 800);
   const batchSize = given.batchSize ?? clamp((batchTokens * lengths.length) / tokens, 4, 64);
-  const epochs = given.epochs ?? (fromBase ? clamp(2.5e6 / tokens, 3, 20) : clamp(5e6 / tokens, 3, 30));
+  const fewest = Math.ceil(FEWEST_STEPS / Math.ceil(lengths.length / batchSize));
+  const epochs =
+    given.epochs ?? (fromBase ? Math.max(fewest, clamp(2.5e6 / tokens, 3, 20)) : clamp(5e6 / tokens, 3, 30));
   return {
     epochs,
     batchSize,
