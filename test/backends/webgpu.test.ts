@@ -33,9 +33,10 @@ describe.skipIf(!ops)("the WebGPU device", () => {
     expect(await workOf(trial([40]))).toEqual(short);
   });
 
-  // The portable version would take minutes here.
+  // The portable version would take minutes here. These sizes are just under those at which wasm rounds to int16.
   test.each([
-    ["layer", layer("gru", [600], 128)],
+    ["layer", layer("gru", [600], 32)],
+    ["wide layer", layer("gru", [40], 128)],
     ["CRF", trials.crfTrial([1000], 18)],
   ])("agrees with wasm on a long text: %s", async (_, trial) => {
     const expected = await outcomeOf(trial, await startIfPresent("wasm"));
