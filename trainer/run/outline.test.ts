@@ -4,10 +4,11 @@ import { join } from "node:path";
 import crc from "crc-32";
 import { sum } from "d3-array";
 import { expect, test, vi } from "vitest";
+import { keysOf } from "../../shared/hashing/key-table.ts";
 import { train } from "../index.ts";
 import { openModelFile } from "../loading/open-model.ts";
 import { rowsOf } from "../vectors/pca.ts";
-import { keysOf, openAsInFormat1, vectorsOf } from "./outline.ts";
+import { openAsInFormat1, vectorsOf } from "./outline.ts";
 
 // A real checkpoint of such a run takes 30 MB or more.
 vi.mock("./checkpoint.ts", async (original) => ({ ...(await original()), wasBegunInFormat1: async () => true }));
