@@ -33,7 +33,7 @@ async function forReading(language: Language): Promise<Inputs> {
 
 const masked = (text: string): string => `${text.slice(0, text.length >> 1)} ${MASK} ${text.slice(text.length >> 1)}`;
 
-const ONE_EPOCH = ["--epochs", "1", "--threads", "1", "--backend", "wasm", "--max-drop", "100"];
+const ONE_EPOCH = ["--epochs", "1", "--threads", "1", "--backend", "wasm", "--max-drop", "100", "--keep-rare-words"];
 
 export const FEATURES: Readonly<Record<string, Feature>> = {
   ner: { inputs: textInputs, interfaces: everywhere("tagger") },
