@@ -45,6 +45,9 @@ export interface EmbeddingsSpec {
   readonly norm: NormSpec;
 }
 
+/** Added to an attention score, it masks that key. */
+export const MASK_BIAS = -1e30;
+
 /** It begins the name of every tensor of a transformer. */
 export const TRANSFORMER = "transformer.";
 

@@ -1,6 +1,7 @@
 // A transformer's operations for the GPU backends: a few stock operations on the whole batch, with gradients by hand.
 
 import * as tf from "@tensorflow/tfjs-core";
+import { MASK_BIAS } from "../../shared/encoder/transformer.ts";
 import { fused } from "./fused.ts";
 import type { Norm } from "./operations.ts";
 
@@ -114,9 +115,6 @@ class HeadGrid {
   }
 }
 
-/** Added to a score, it hides that key. */
-const HIDDEN = -1e30;
-
 export function attention(x: tf.Tensor2D, lengths: Int32Array, heads: number): tf.Tensor2D {
   const grid = new HeadGrid(lengths, x.shape[0], heads);
   const { filled, steps } = grid;
@@ -124,7 +122,7 @@ export function attention(x: tf.Tensor2D, lengths: Int32Array, heads: number): t
   return fused([x], () => {
     const [queries, keys, values] = grid.pad(x, 3);
     const mask = tf.tensor(
-      filled.map((one) => (1 - one) * HIDDEN),
+      filled.map((one) => (1 - one) * MASK_BIAS),
       [filled.length / steps, 1, steps],
     );
     const probabilities = tf.softmax(tf.add(tf.mul(tf.matMul(queries, keys, false, true), scale), mask));

@@ -5,6 +5,7 @@ import {
   type BlockSpec,
   describeBlocks,
   describeEmbeddings,
+  MASK_BIAS,
   type NormSpec,
   pretrainedDense,
   type TransformerShape,
@@ -34,9 +35,6 @@ export interface Bert {
 
 /** Processors without VNNI add pairs of products in 16 bits, which weights of 8 bits could overflow. */
 const LARGEST_WEIGHT = 63;
-
-/** Added to a score, it hides that key. */
-const HIDDEN = -1e30;
 
 class BertGraph extends GraphBuilder {
   constructor(private readonly bert: Bert) {
@@ -95,7 +93,7 @@ export function bertGraph(bert: Bert, int8 = false): GraphBuilder {
   const sides = ["sequences", "pieces"];
   const [ids, filled] = ["input_ids", "attention_mask"].map((name) => graph.input(name, "int64", sides));
   const padding = graph.op("Sub", [graph.scalar(1), graph.cast(filled, "float32")]);
-  const mask = graph.op("Unsqueeze", [graph.op("Mul", [padding, graph.scalar(HIDDEN)]), graph.list(1, 2)]);
+  const mask = graph.op("Unsqueeze", [graph.op("Mul", [padding, graph.scalar(MASK_BIAS)]), graph.list(1, 2)]);
 
   const { words, positions, norm } = describeEmbeddings(shape);
   const places = graph.op("Slice", [graph.stored(positions), graph.list(0), graph.op("Shape", [ids], { start: 1 })]);

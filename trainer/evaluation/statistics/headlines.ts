@@ -44,9 +44,9 @@ export function changesOf({ measures, sides, width }: Sample): Change[] {
   const [ours, theirs] = sides.map((rows) => sumsOf(rows, width));
   const intervals = bootstrap(sides, width, ([a, b]) => measures.map(({ of }) => of(a) - of(b)));
   const statistics = measures.map(({ of }) => of);
-  const chances = permutationTest(sides, width, statistics);
+  const pValues = permutationTest(sides, width, statistics);
   return measures.map(({ key, name, of }, i) => {
     const [before, after] = [of(theirs), of(ours)];
-    return { key, name, before, after, change: after - before, ...intervals[i], p: chances[i] };
+    return { key, name, before, after, change: after - before, ...intervals[i], p: pValues[i] };
   });
 }
